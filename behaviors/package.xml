@@ -1,0 +1,17 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rerack_behaviors</name>
+  <version>0.1.0</version>
+  <description>The mission tree, its leaves and its ROS 2 node.</description>
+  <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>py_trees</exec_depend>
+  <exec_depend>rerack_core</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""The mission tree, its leaves and its ROS 2 node."""

@@ -1,0 +1,19 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rerack_bringup</name>
+  <version>0.1.0</version>
+  <description>Puts the tree and the skills on a body and starts them.</description>
+  <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>rerack_behaviors</exec_depend>
+  <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_sim</exec_depend>
+  <exec_depend>rerack_skills</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Puts the tree and the skills on a body and starts them."""

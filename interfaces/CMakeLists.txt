@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.16)
+project(rerack_interfaces)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+
+file(GLOB definitions RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS msg/* srv/* action/*)
+rosidl_generate_interfaces(${PROJECT_NAME} ${definitions})
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,1 @@
+"""The rerack command and its benchmarks."""

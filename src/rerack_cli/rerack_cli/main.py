@@ -1,0 +1,38 @@
+"""The `rerack` command. Exit status: 0 done, 1 ran and failed, 2 bad input."""
+
+import argparse
+import importlib
+import json
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+
+import rerack_cli.commands
+from rerack_core.errors import InputError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rerack", description="A robot learns where things belong, then puts them there."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(rerack_cli.commands.__path__, "rerack_cli.commands."):
+        importlib.import_module(module.name).register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    # A kill then unwinds like Ctrl-C, so that child processes and scratch files are cleaned up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        result = args.handler(args)
+    except InputError as error:
+        print(f"rerack: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("rerack: interrupted", file=sys.stderr)
+        return 130
+    print(json.dumps(result.data) if args.json else result.text)
+    return 0 if result.succeeded else 1

@@ -1,0 +1,1 @@
+"""Scenarios, the sorting task, Q-learning, policies, geometry and the ports."""

@@ -1,0 +1,108 @@
+"""The port to a robot, real or simulated: what it senses and what it can be told."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rerack_core.geometry import Array, Pose
+
+Image = NDArray[np.uint8]  # rows x columns x RGB
+
+
+class Box(NamedTuple):
+    """Pixels, from the image's top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Detection:
+    label: str  # a digit ("3") or a colour ("red")
+    confidence: float
+    box: Box
+
+
+class Detector(Protocol):
+    def __call__(self, image: Image, /) -> list[Detection]: ...
+
+
+class Intrinsics(NamedTuple):
+    """A pinhole camera, in pixels."""
+
+    width: int
+    height: int
+    focal: float
+    centre_x: float
+    centre_y: float
+
+
+@dataclass(frozen=True)
+class View:
+    """One camera frame and what the detector found in it."""
+
+    stamp_s: float
+    image: Image
+    intrinsics: Intrinsics
+    detections: list[Detection]
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A lidar sweep as the driver gave it, with any zeros, NaNs and infinities."""
+
+    stamp_s: float
+    angles: Array
+    ranges: Array
+    range_min_m: float
+    range_max_m: float
+
+
+@dataclass(frozen=True)
+class Odometry:
+    stamp_s: float
+    pose: Pose
+    linear_m_s: float
+    angular_rad_s: float
+
+
+@dataclass(frozen=True)
+class JointStates:
+    stamp_s: float
+    positions: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Readings:
+    """The latest of each sensor, or None before its first message."""
+
+    time_s: float
+    odometry: Odometry | None
+    scan: Scan | None
+    view: View | None
+    joints: JointStates | None
+
+
+@dataclass(frozen=True)
+class ArmTrajectory:
+    """Positions of ARM_JOINTS, a row for each time. Times count from the moment it is sent."""
+
+    times_s: Array
+    positions: Array
+
+    def at(self, time_s: float) -> Array:
+        return np.array([np.interp(time_s, self.times_s, joint) for joint in self.positions.T])
+
+
+@dataclass(frozen=True)
+class Command:
+    """The default stands still. An arm or gripper of None carries on with its last order."""
+
+    linear_m_s: float = 0.0
+    angular_rad_s: float = 0.0
+    arm: ArmTrajectory | None = None
+    gripper_m: float | None = None  # position of gripper_left_joint

@@ -1,0 +1,63 @@
+"""What a mission tells those who watch it, while it runs and when it ends."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rerack_core.body import Image, View
+
+
+@dataclass(frozen=True)
+class TreeRow:
+    """One behaviour of the tree. Rows come in depth-first order."""
+
+    depth: int
+    name: str
+    status: str  # INVALID, RUNNING, SUCCESS or FAILURE
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The tree after a tick."""
+
+    robot_time_s: float  # since the first tick
+    rows: tuple[TreeRow, ...]
+    recoveries: int
+    failure: str  # why the tree gave up, if it has
+
+    @property
+    def finished(self) -> bool:
+        return self.rows[0].status in ("SUCCESS", "FAILURE")
+
+
+@dataclass(frozen=True)
+class DumbbellVerdict:
+    x: float
+    y: float
+    upright: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The referee's word, from true poses in the scenario's frame."""
+
+    success: bool
+    reason: str
+    collisions: int
+    dumbbells: dict[str, DumbbellVerdict]
+
+
+@dataclass(frozen=True)
+class MissionReport:
+    verdict: Verdict
+    progress: Progress  # the last tick's
+    wall_time_s: float
+
+
+@dataclass(frozen=True)
+class Spectators:
+    """Callbacks for a running mission. The scene is rendered only if someone asks for it."""
+
+    on_progress: Callable[[Progress], None] | None = None
+    # Called for each camera frame, with a picture of the whole scene at that moment.
+    on_scene: Callable[[Image, View, Progress], None] | None = None

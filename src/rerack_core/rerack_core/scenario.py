@@ -1,0 +1,150 @@
+"""The scenario file: where everything starts, and the goal. Only worlds and the referee read it."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+import rerack_config
+from rerack_core.files import replacing
+from rerack_core.geometry import Pose, Rectangle
+from rerack_core.props import COLORS, COURSE_SIZES, LABELS
+from rerack_core.robot_model import robot_model
+from rerack_core.yaml_fields import Field, read_yaml
+
+FORMAT_VERSION = 1
+LIMIT_BYTES = 64_000
+LIMIT_OBSTACLES = 100
+LIMIT_COORDINATE_M = 40.0
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    pose: Pose
+    size: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    robot: Pose
+    dumbbells: dict[str, Pose]
+    blocks: dict[int, Pose]
+    goal: dict[str, int] = field(repr=False)
+    obstacles: tuple[Obstacle, ...] = ()
+    light: float = 1.0
+
+
+def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
+    """Read and check a scenario file. Raises InputError."""
+    fields = read_yaml(Path(path), LIMIT_BYTES).mapping(
+        required=("robot", "dumbbells", "blocks", "goal"),
+        optional=("obstacles", "light", "version"),
+    )
+    if "version" in fields and fields["version"].integer(1, 999) > FORMAT_VERSION:
+        fields["version"].fail("written by a newer Rerack. Upgrade Rerack to read it.")
+    floor = _Floor()
+    robot = _read_pose(fields["robot"].mapping(("x", "y"), ("yaw",)))
+    footprint = robot_model().footprint
+    floor.claim(
+        fields["robot"], "the robot", footprint._replace(centre=robot.compose(footprint.centre))
+    )
+    dumbbells = _read_dumbbells(fields["dumbbells"], floor)
+    blocks = _read_blocks(fields["blocks"], floor)
+    return Scenario(
+        robot=robot,
+        dumbbells=dumbbells,
+        blocks=blocks,
+        goal=_read_goal(fields["goal"], dumbbells, blocks),
+        obstacles=_read_obstacles(fields["obstacles"], floor) if "obstacles" in fields else (),
+        light=fields["light"].number(0.0, 3.0) if "light" in fields else 1.0,
+    )
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    def plain(pose: Pose) -> dict[str, float]:
+        return {name: float(value) for name, value in pose._asdict().items()}
+
+    document = {
+        "version": FORMAT_VERSION,
+        "robot": plain(scenario.robot),
+        "dumbbells": [{"color": key, **plain(pose)} for key, pose in scenario.dumbbells.items()],
+        "blocks": [{"label": key, **plain(pose)} for key, pose in scenario.blocks.items()],
+        "obstacles": [{**plain(box.pose), "size": list(box.size)} for box in scenario.obstacles],
+        "light": scenario.light,
+        "goal": scenario.goal,
+    }
+    with replacing(path) as scratch:
+        scratch.write_text(yaml.safe_dump(document, default_flow_style=None, sort_keys=False))
+
+
+class _Floor:
+    """Refuses a prop that overlaps an earlier one."""
+
+    def __init__(self) -> None:
+        self._claimed: list[tuple[str, Rectangle]] = []
+
+    def claim(self, item: Field, name: str, outline: Rectangle) -> None:
+        for other_name, other in self._claimed:
+            if outline.overlaps(other):
+                item.fail(f"{name} overlaps {other_name}. Move them apart.")
+        self._claimed.append((name, outline))
+
+
+def _read_pose(fields: dict[str, Field]) -> Pose:
+    x, y = (fields[axis].number(-LIMIT_COORDINATE_M, LIMIT_COORDINATE_M) for axis in "xy")
+    yaw = fields["yaw"].number(-360, 360) if "yaw" in fields else 0.0
+    if abs(yaw) > 2 * math.tau:
+        fields["yaw"].fail(f"{yaw:g} looks like degrees. Give radians: {math.radians(yaw):.4f}.")
+    return Pose(x, y, yaw)
+
+
+def _read_dumbbells(listing: Field, floor: _Floor) -> dict[str, Pose]:
+    dumbbells: dict[str, Pose] = {}
+    for item in listing.items(1, len(COLORS)):
+        fields = item.mapping(("color", "x", "y"), ("yaw",))
+        color = fields["color"].choice("colour", COLORS)
+        if color in dumbbells:
+            fields["color"].fail(f"a second {color} dumbbell. Give each its own colour.")
+        dumbbells[color] = _read_pose(fields)
+        side = COURSE_SIZES.cube_m
+        floor.claim(item, f"the {color} dumbbell", Rectangle(dumbbells[color], side, side))
+    return dumbbells
+
+
+def _read_blocks(listing: Field, floor: _Floor) -> dict[int, Pose]:
+    blocks: dict[int, Pose] = {}
+    for item in listing.items(1, len(LABELS)):
+        fields = item.mapping(("label", "x", "y"), ("yaw",))
+        label = fields["label"].integer(LABELS[0], LABELS[-1])
+        if label in blocks:
+            fields["label"].fail(f"duplicate label {label}. Give each block its own label.")
+        blocks[label] = _read_pose(fields)
+        side = COURSE_SIZES.block_m
+        floor.claim(item, f"block {label}", Rectangle(blocks[label], side, side))
+    return blocks
+
+
+def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:
+    obstacles = []
+    for item in listing.items(0, LIMIT_OBSTACLES):
+        fields = item.mapping(("x", "y", "size"), ("yaw",))
+        length, width, height = (side.number(0.01, 20.0) for side in fields["size"].items(3, 3))
+        obstacles.append(Obstacle(_read_pose(fields), (length, width, height)))
+        floor.claim(item, item.place, Rectangle(obstacles[-1].pose, length, width))
+    return tuple(obstacles)
+
+
+def _read_goal(
+    listing: Field, dumbbells: dict[str, Pose], blocks: dict[int, Pose]
+) -> dict[str, int]:
+    goal: dict[str, int] = {}
+    for color, item in listing.mapping(required=dumbbells).items():
+        label = item.integer(LABELS[0], LABELS[-1])
+        if label not in blocks:
+            present = ", ".join(map(str, sorted(blocks)))
+            item.fail(f"there is no block {label}. Add it, or use one of {present}.")
+        if label in goal.values():
+            item.fail(f"two dumbbells go to block {label}. Give each its own block.")
+        goal[color] = label
+    return goal

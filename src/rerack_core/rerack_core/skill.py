@@ -1,0 +1,112 @@
+"""The port to the skills: their goals, their outcome, and how a caller follows one.
+
+Each goal class has a ROS 2 action of the same name and fields.
+"""
+
+import enum
+from dataclasses import dataclass
+from typing import Protocol
+
+from rerack_core.geometry import Pose
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A request to one skill."""
+
+
+@dataclass(frozen=True)
+class Perceive(Goal):
+    """Find these colours and digits, searching if need be. With none, look all round once."""
+
+    targets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NavigateToBlock(Goal):
+    """Dock within the arm's reach of a block's spot ("3") or of a dumbbell ("red")."""
+
+    target: str
+
+
+@dataclass(frozen=True)
+class Pick(Goal):
+    """Grasp and lift the dumbbell that the robot has docked at."""
+
+    color: str
+
+
+@dataclass(frozen=True)
+class Place(Goal):
+    """Stand the held dumbbell on the spot of the block that the robot has docked at."""
+
+    block: int
+
+
+GOALS: tuple[type[Goal], ...] = (Perceive, NavigateToBlock, Pick, Place)
+
+
+class Code(enum.IntEnum):
+    OK = 0
+    CANCELLED = 1
+    BAD_GOAL = 2
+    BUSY = 3
+    TIMEOUT = 4
+    SENSOR_SILENT = 5
+    NO_SERVER = 6
+    INTERNAL = 7
+    NOT_FOUND = 10
+    BLOCKED = 11
+    OUT_OF_REACH = 12
+    ARM_STUCK = 13
+    GRASP_MISSED = 14
+    NOT_HOLDING = 15
+    ALREADY_HOLDING = 16
+    MISPLACED = 17
+
+
+@dataclass(frozen=True)
+class Landmark:
+    """A dumbbell or a block. A block's yaw looks out of its front."""
+
+    label: str
+    pose: Pose
+    confidence: float
+    sigma_m: float  # standard deviation of the position
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What the robot has sensed, in the map frame, whose origin is where the robot started."""
+
+    robot: Pose
+    landmarks: tuple[Landmark, ...]
+    held: str = ""  # the colour in the gripper
+
+    def find(self, label: str) -> Landmark | None:
+        return next((landmark for landmark in self.landmarks if landmark.label == label), None)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    code: Code
+    message: str = ""
+    belief: Belief | None = None  # None when no skill server answered
+
+
+class SkillCall(Protocol):
+    """One goal on its way. Nothing here blocks."""
+
+    @property
+    def feedback(self) -> str: ...
+
+    def poll(self) -> Outcome | None:
+        """The outcome, or None while the skill runs."""
+
+    def cancel(self) -> None: ...
+
+
+class SkillClient(Protocol):
+    """Starts skills, in this process or through their actions."""
+
+    def start(self, goal: Goal) -> SkillCall: ...

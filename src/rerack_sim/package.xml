@@ -1,0 +1,19 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rerack_sim</name>
+  <version>0.1.0</version>
+  <description>Worlds for MuJoCo and Gazebo, the embedded body and the referee.</description>
+  <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>rerack_config</exec_depend>
+  <exec_depend>rerack_core</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Worlds for MuJoCo and Gazebo, the embedded body and the referee."""

@@ -1,0 +1,54 @@
+"""The base's motor driver and odometer, which both simulators share."""
+
+import math
+
+import numpy as np
+
+from rerack_core.body import Odometry
+from rerack_core.geometry import Array, Pose
+from rerack_core.robot_model import RobotModel
+
+
+class MotorDriver:
+    """Follows a velocity command within the limits on acceleration and wheel speed."""
+
+    def __init__(self, model: RobotModel) -> None:
+        self._drive = model.drive
+        self._linear = self._angular = 0.0
+
+    def follow(self, linear: float, angular: float, period_s: float) -> tuple[float, float]:
+        """The linear and angular velocity for the next period."""
+        drive = self._drive
+        linear, angular = drive.limited(linear, angular)
+        self._linear, self._angular = drive.limited(
+            _towards(self._linear, linear, drive.linear_accel_m_s2 * period_s),
+            _towards(self._angular, angular, drive.angular_accel_rad_s2 * period_s),
+        )
+        return self._linear, self._angular
+
+
+class WheelOdometer:
+    """Integrates the wheels' angles, with an error in each wheel's size and noise as it rolls."""
+
+    def __init__(self, model: RobotModel, rng: np.random.Generator) -> None:
+        self._model = model
+        self._rng = rng
+        self._radii = model.drive.wheel_radius_m * rng.normal(1, model.odometry.scale_error, 2)
+        self._pose = Pose()
+        self._last: tuple[float, Array] | None = None
+
+    def update(self, stamp_s: float, wheel_angles: Array) -> Odometry:
+        """`wheel_angles` is left, then right."""
+        last_stamp_s, last_angles = self._last or (-math.inf, wheel_angles)
+        self._last = stamp_s, wheel_angles
+        rolled = (wheel_angles - last_angles) * self._radii
+        left, right = self._rng.normal(rolled, self._model.odometry.noise * np.sqrt(abs(rolled)))
+        distance = float(left + right) / 2
+        turn = float(right - left) / self._model.drive.wheel_separation_m
+        self._pose = self._pose.driven(distance, turn)
+        period_s = max(stamp_s - last_stamp_s, 1e-6)
+        return Odometry(stamp_s, self._pose, distance / period_s, turn / period_s)
+
+
+def _towards(value: float, target: float, step: float) -> float:
+    return value + max(-step, min(step, target - value))

@@ -1,0 +1,152 @@
+"""Builds the MuJoCo model from the robot's URDF and a world's props."""
+
+import math
+from collections.abc import Iterable
+from xml.etree import ElementTree
+
+import mujoco
+import numpy as np
+from PIL import Image
+
+import rerack_config
+from rerack_core.geometry import Pose
+from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, WHEEL_JOINTS, robot_model
+from rerack_sim import world
+from rerack_sim.world import Prop
+
+TIME_STEP_S = 0.004
+CAMERA = "camera"
+ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
+
+
+def build_model(props: Iterable[Prop], robot: Pose, light: float = 1.0) -> mujoco.MjModel:
+    spec = _robot_spec()
+    base = spec.body("base_footprint")
+    base.pos, base.quat = (robot.x, robot.y, 0), _yaw_quaternion(robot.yaw)
+    base.add_freejoint()
+    _add_servos(spec)
+    _set_physics(spec.option)
+    _add_surroundings(spec, light)
+    for prop in props:
+        _add_prop(spec, prop)
+    return spec.compile()
+
+
+def _set_physics(option: mujoco.MjOption) -> None:
+    option.timestep, option.gravity = TIME_STEP_S, (0, 0, -9.8)
+    option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    # With the defaults for these three, a grasped handle creeps out of the fingers.
+    option.cone, option.impratio, option.noslip_iterations = mujoco.mjtCone.mjCONE_ELLIPTIC, 10, 2
+
+
+def _add_surroundings(spec: mujoco.MjSpec, light: float) -> None:
+    def grey(level: float) -> tuple[float, float, float]:
+        return level, level, level
+
+    spec.stat.extent = 1.0  # the unit of the clipping distances
+    spec.visual.map.znear, spec.visual.map.zfar = 0.03, 100
+    spec.visual.quality.offsamples = 0
+    headlight = spec.visual.headlight
+    headlight.ambient = grey(world.AMBIENT * light)
+    headlight.diffuse = headlight.specular = grey(0)
+    spec.worldbody.add_light(
+        type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+        dir=world.SUN_DIRECTION,
+        diffuse=grey(world.SUN_DIFFUSE * light),
+        specular=grey(0),
+        castshadow=False,
+    )
+    sky = spec.add_texture(name="sky", type=mujoco.mjtTexture.mjTEXTURE_SKYBOX, width=8, height=48)
+    sky.builtin = mujoco.mjtBuiltin.mjBUILTIN_FLAT
+    sky.rgb1 = sky.rgb2 = grey(min(1.0, world.SKY_GREY * light))
+    floor = spec.worldbody.add_geom(name=world.FLOOR, type=mujoco.mjtGeom.mjGEOM_PLANE)
+    floor.size, floor.rgba = (100, 100, 200), (*grey(world.FLOOR_GREY), 1)
+    floor.friction[0], floor.conaffinity = world.PROP_FRICTION, 3
+
+
+def _yaw_quaternion(yaw: float) -> tuple[float, float, float, float]:
+    return math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)
+
+
+def _robot_spec() -> mujoco.MjSpec:
+    urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
+    options = ElementTree.SubElement(urdf, "mujoco")
+    ElementTree.SubElement(options, "compiler", fusestatic="false", discardvisual="false")
+    # Each finger gets a servo, and _add_servos ties them, whether or not MuJoCo reads <mimic>.
+    for joint in urdf.findall("joint[mimic]"):
+        joint.remove(joint.findall("mimic")[0])
+    spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
+
+    for body in spec.bodies:
+        for geom in body.geoms:
+            if geom.contype:
+                _set_up_collision(geom, body.name)
+    camera = robot_model().camera
+    spec.body("camera_rgb_optical_frame").add_camera(
+        name=CAMERA,
+        quat=(0, 1, 0, 0),  # MuJoCo's cameras look along -z
+        fovy=math.degrees(2 * math.atan(camera.height / 2 / camera.focal_px)),
+    )
+    return spec
+
+
+def _set_up_collision(geom: mujoco.MjsGeom, link: str) -> None:
+    geom.group = 3  # drawn by its visual twin
+    geom.solref = (2 * TIME_STEP_S, 1)  # softer wheels sink, and the lidar clears a cube by 5 mm
+    geom.contype, geom.conaffinity = 2, 0  # touches the world, and not the robot
+    if link in world.LINK_FRICTION:
+        geom.friction[0], geom.priority = world.LINK_FRICTION[link], 1
+    if link.startswith("wheel"):
+        # A cylinder meets the floor at both rims and scrubs in turns; a tyre meets it once.
+        radius, half_width, _ = geom.size
+        geom.type, geom.size = mujoco.mjtGeom.mjGEOM_ELLIPSOID, (radius, radius, half_width)
+
+
+def _add_servos(spec: mujoco.MjSpec) -> None:
+    for name in ACTUATORS:
+        servo = spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+        # Armature is the rotor's inertia as felt through the gearbox.
+        if name in WHEEL_JOINTS:
+            spec.joint(name).armature = 0.002
+            servo.set_to_velocity(kv=1.0)
+            continue
+        spec.joint(name).armature = 0.005 if name in ARM_JOINTS else 0.1
+        kp, kv = (100.0, 1.0) if name in ARM_JOINTS else (400.0, 10.0)
+        servo.set_to_position(kp=kp, kv=kv)
+        effort = robot_model().joints[name].max_effort
+        servo.forcerange = (-effort, effort)
+    rack = spec.add_equality(type=mujoco.mjtEq.mjEQ_JOINT, objtype=mujoco.mjtObj.mjOBJ_JOINT)
+    rack.name1, rack.name2 = FINGER_JOINTS
+    rack.data[:5] = (0, 1, 0, 0, 0)
+
+
+def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
+    position = (prop.pose.x, prop.pose.y, prop.z)
+    body = spec.worldbody.add_body(
+        name=prop.name, pos=position, quat=_yaw_quaternion(prop.pose.yaw)
+    )
+    if prop.mass_kg:
+        body.add_freejoint()
+    for shape in prop.shapes:
+        geom = body.add_geom(name=f"{prop.name}/{shape.name}", pos=(0, 0, shape.z), conaffinity=3)
+        geom.rgba, geom.friction[0] = (*prop.rgb, 1), world.PROP_FRICTION
+        half = np.array(shape.size) / 2
+        if shape.round:
+            geom.type, geom.size = mujoco.mjtGeom.mjGEOM_CYLINDER, (half[0], half[2], 0)
+        else:
+            geom.type, geom.size = mujoco.mjtGeom.mjGEOM_BOX, half
+        if prop.mass_kg:
+            geom.density = prop.mass_kg / prop.volume_m3
+        if prop.texture:
+            geom.material = _add_material(spec, prop)
+            geom.quat = (1, 1, 0, 0)  # a cube map's pictures stand upright along y
+
+
+def _add_material(spec: mujoco.MjSpec, prop: Prop) -> str:
+    with Image.open(str(prop.texture)) as face:
+        texture = spec.add_texture(name=prop.name, type=mujoco.mjtTexture.mjTEXTURE_CUBE)
+        texture.width, texture.height, texture.nchannel = face.width, face.height, 3
+        texture.data = face.convert("RGB").tobytes()
+    material = spec.add_material(name=prop.name)
+    material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = prop.name
+    return prop.name

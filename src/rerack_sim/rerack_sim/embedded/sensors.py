@@ -1,0 +1,78 @@
+"""The embedded camera and lidar, with their noise."""
+
+import math
+
+import cv2
+import mujoco
+import numpy as np
+
+from rerack_core.body import Image, Intrinsics, Scan
+from rerack_core.errors import MissingPartError
+from rerack_core.robot_model import robot_model
+from rerack_sim.embedded import NO_OPENGL
+from rerack_sim.embedded.model import CAMERA
+
+
+class Camera:
+    """Holds an OpenGL context until closed."""
+
+    def __init__(self, model: mujoco.MjModel, rng: np.random.Generator) -> None:
+        spec = robot_model().camera
+        centre = (spec.width / 2, spec.height / 2)
+        self.intrinsics = Intrinsics(spec.width, spec.height, spec.focal_px, *centre)
+        try:
+            self._renderer = mujoco.Renderer(model, spec.height, spec.width, max_geom=500)
+        except Exception as error:  # each OpenGL back end has its own kinds
+            raise MissingPartError(NO_OPENGL.format(str(error).split("\n")[0])) from error
+        self._rng = rng
+        # Fresh noise would cost more than the picture, so each frame takes a slice of this.
+        noise = rng.standard_normal(2 * spec.height * spec.width * 3, dtype=np.float32)
+        self._noise = np.rint(128 + 255 * spec.noise * noise).astype(np.uint8)
+
+    def capture(self, data: mujoco.MjData) -> Image:
+        """The robot's own view."""
+        image = self.render(data, CAMERA)
+        start = self._rng.integers(image.size)
+        noise = self._noise[start : start + image.size].reshape(image.shape)
+        return cv2.addWeighted(image, 1, noise, 1, -128)
+
+    def render(self, data: mujoco.MjData, viewpoint: str | mujoco.MjvCamera) -> Image:
+        self._renderer.update_scene(data, viewpoint)
+        return self._renderer.render()
+
+    def close(self) -> None:
+        self._renderer.close()
+
+
+class Lidar:
+    def __init__(self, model: mujoco.MjModel, rng: np.random.Generator) -> None:
+        self._model = model
+        self._rng = rng
+        self._spec = robot_model().lidar
+        self._body = model.body("base_scan").id
+        self._angles = np.linspace(0, math.tau, self._spec.beams, endpoint=False)
+        self._beams = np.c_[np.cos(self._angles), np.sin(self._angles), 0 * self._angles]
+
+    def sweep(self, data: mujoco.MjData) -> Scan:
+        spec = self._spec
+        ranges = np.empty(spec.beams)
+        mujoco.mj_multiRay(
+            self._model,
+            data,
+            pnt=data.xpos[self._body],
+            vec=(self._beams @ data.xmat[self._body].reshape(3, 3).T).ravel(),
+            geomgroup=None,
+            flg_static=True,
+            bodyexclude=self._body,
+            geomid=np.empty(spec.beams, dtype=np.int32),
+            dist=ranges,
+            normal=None,
+            nray=spec.beams,
+            cutoff=mujoco.mjMAXVAL,
+        )
+        ranges[ranges < 0] = np.inf
+        ranges += self._rng.normal(0, spec.noise_m, spec.beams)
+        ranges = np.round(ranges / spec.resolution_m) * spec.resolution_m
+        ranges[ranges > spec.range_max_m] = np.inf
+        ranges[ranges < spec.range_min_m] = -np.inf
+        return Scan(data.time, self._angles, ranges, spec.range_min_m, spec.range_max_m)

@@ -1,0 +1,1 @@
+"""Perceive, navigate, pick and place, from sensors alone."""

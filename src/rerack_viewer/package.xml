@@ -1,0 +1,20 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>rerack_viewer</name>
+  <version>0.1.0</version>
+  <description>Shows a mission: the live tree in a terminal, and video.</description>
+  <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-av</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-rich</exec_depend>
+  <exec_depend>rerack_core</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Shows a mission: the live tree in a terminal, and video."""
