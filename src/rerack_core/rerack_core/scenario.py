@@ -1,7 +1,7 @@
 """The scenario file: where everything starts, and the goal. Only worlds and the referee read it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import yaml
@@ -11,12 +11,14 @@ from rerack_core.files import replacing
 from rerack_core.geometry import Pose, Rectangle
 from rerack_core.props import COLORS, COURSE_SIZES, LABELS
 from rerack_core.robot_model import robot_model
+from rerack_core.task import FULL_REWARD, RewardRules, Task
 from rerack_core.yaml_fields import Field, read_yaml
 
 FORMAT_VERSION = 1
 LIMIT_BYTES = 64_000
 LIMIT_OBSTACLES = 100
 LIMIT_COORDINATE_M = 40.0
+LIMIT_REWARD_NOISE = FULL_REWARD / 2
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,18 @@ class Scenario:
     goal: dict[str, int] = field(repr=False)
     obstacles: tuple[Obstacle, ...] = ()
     light: float = 1.0
+    reward: RewardRules = field(default_factory=RewardRules)
+
+    @property
+    def task(self) -> Task:
+        return Task.of(self.dumbbells, self.blocks)
 
 
 def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
     """Read and check a scenario file. Raises InputError."""
     fields = read_yaml(Path(path), LIMIT_BYTES).mapping(
         required=("robot", "dumbbells", "blocks", "goal"),
-        optional=("obstacles", "light", "version"),
+        optional=("obstacles", "light", "reward", "version"),
     )
     if "version" in fields and fields["version"].integer(1, 999) > FORMAT_VERSION:
         fields["version"].fail("written by a newer Rerack. Upgrade Rerack to read it.")
@@ -58,6 +65,7 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         goal=_read_goal(fields["goal"], dumbbells, blocks),
         obstacles=_read_obstacles(fields["obstacles"], floor) if "obstacles" in fields else (),
         light=fields["light"].number(0.0, 3.0) if "light" in fields else 1.0,
+        reward=_read_reward(fields["reward"]) if "reward" in fields else RewardRules(),
     )
 
 
@@ -72,6 +80,7 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
         "blocks": [{"label": key, **plain(pose)} for key, pose in scenario.blocks.items()],
         "obstacles": [{**plain(box.pose), "size": list(box.size)} for box in scenario.obstacles],
         "light": scenario.light,
+        "reward": asdict(scenario.reward),
         "goal": scenario.goal,
     }
     with replacing(path) as scratch:
@@ -133,6 +142,14 @@ def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:
         obstacles.append(Obstacle(_read_pose(fields), (length, width, height)))
         floor.claim(item, item.place, Rectangle(obstacles[-1].pose, length, width))
     return tuple(obstacles)
+
+
+def _read_reward(listing: Field) -> RewardRules:
+    fields = listing.mapping(optional=("graded", "noise"))
+    return RewardRules(
+        graded="graded" in fields and fields["graded"].flag(),
+        noise=fields["noise"].number(0.0, LIMIT_REWARD_NOISE) if "noise" in fields else 0.0,
+    )
 
 
 def _read_goal(

@@ -1,4 +1,4 @@
-"""The sorting task: which dumbbell stands at which block, and the legal moves."""
+"""The sorting task: which dumbbell stands at which block, the legal moves and how they are paid."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from rerack_core.props import COLORS
 # The block's label for each dumbbell that has left the start area.
 Placed = Mapping[str, int]
 
+FULL_REWARD = 100.0
+
 
 class Move(NamedTuple):
     color: str
@@ -16,6 +18,20 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.color} to block {self.block}"
+
+    def is_legal(self, placed: Placed) -> bool:
+        return self.color not in placed and self.block not in placed.values()
+
+    def after(self, placed: Placed) -> dict[str, int]:
+        return {**placed, self.color: self.block}
+
+
+@dataclass(frozen=True)
+class RewardRules:
+    """How the referee pays an episode's last move. A learner may know this, but never the goal."""
+
+    graded: bool = False  # a share for each dumbbell at its goal, in place of all or nothing
+    noise: float = 0.0  # standard deviation of the Gaussian noise on the reward
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,18 @@ class Task:
     def of(cls, colors: Iterable[str], labels: Iterable[int]) -> "Task":
         return cls(tuple(sorted(colors, key=list(COLORS).index)), tuple(sorted(labels)))
 
+    def __str__(self) -> str:
+        return f"{', '.join(self.colors)} on blocks {', '.join(map(str, self.labels))}"
+
+    @property
+    def state_count(self) -> int:
+        """Includes the states that no legal move reaches, as the course's tables do."""
+        return (len(self.labels) + 1) ** len(self.colors)
+
+    @property
+    def action_count(self) -> int:
+        return len(self.colors) * len(self.labels)
+
     def state(self, placed: Placed) -> int:
         """A digit for each colour, the first lowest: 0 at the start, else the block's rank."""
         base = len(self.labels) + 1
@@ -37,8 +65,17 @@ class Task:
             for color, label in placed.items()
         )
 
+    def placed(self, state: int) -> dict[str, int]:
+        base = len(self.labels) + 1
+        ranks = {color: state // base**i % base for i, color in enumerate(self.colors)}
+        return {color: self.labels[rank - 1] for color, rank in ranks.items() if rank}
+
     def action(self, move: Move) -> int:
         return len(self.labels) * self.colors.index(move.color) + self.labels.index(move.block)
+
+    def move(self, action: int) -> Move:
+        color, block = divmod(action, len(self.labels))
+        return Move(self.colors[color], self.labels[block])
 
     def legal_moves(self, placed: Placed) -> list[Move]:
         """Each takes a dumbbell from the start area to an empty block."""

@@ -67,6 +67,9 @@ class Field:
             self.fail(f"unknown {what} {word!r}. Use one of {', '.join(choices)}.")
         return word
 
+    def flag(self) -> bool:
+        return self.choice("setting", ("true", "false", "yes", "no")) in ("true", "yes")
+
     def number(self, lowest: float, highest: float) -> float:
         try:
             value = float(self.word())

@@ -1,0 +1,85 @@
+"""Learns in process, with a phantom robot whose every move succeeds at once."""
+
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rerack_core.learning.learner import Learner, Trial
+from rerack_core.learning.methods import episodes, make_learner
+from rerack_core.learning.settings import Settings
+from rerack_core.policy import Policy
+from rerack_core.scenario import Scenario
+from rerack_core.task import Move
+from rerack_sim.rewards import RewardReferee
+
+EPISODES_SHOWN = 6
+PROGRESS_EVERY_S = 2.0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A finished run of a learner."""
+
+    learner: Learner
+    policy: Policy
+    earns_reward: bool  # the referee's word
+    wall_time_s: float
+
+    @property
+    def succeeded(self) -> bool:
+        return self.earns_reward and self.learner.converged
+
+    def summary(self) -> str:
+        learner = self.learner
+        effort = f"{learner.moves_tried:,} moves"
+        if not learner.converged:
+            return f"Stopped at the limit of {effort} before learning had settled."
+        if not self.earns_reward:
+            return f"Stopped after {effort} without a plan that earns the reward."
+        sure = ""
+        if learner.rules.noise and learner.confidence is not None:
+            sure = f", {min(learner.confidence, 0.9999):.2%} sure"
+        return f"Learned in {effort}{sure}: {in_words(self.policy.plan())}."
+
+
+def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Lesson:
+    """With `narrate`, the first episodes and then the progress go to stderr."""
+    started_s = reported_s = time.perf_counter()
+    referee = RewardReferee(scenario, settings.seed)
+    learner = make_learner(scenario.task, scenario.reward, settings)
+    if narrate:
+        _say(f"Learning from reward where each dumbbell belongs: {scenario.task}.")
+    for count, (trial, reward) in enumerate(episodes(learner, referee.reward), start=1):
+        if not narrate:
+            continue
+        if count <= EPISODES_SHOWN or learner.finished:
+            _say_episode(count, trial, reward)
+        elif time.perf_counter() - reported_s > PROGRESS_EVERY_S:
+            reported_s = time.perf_counter()
+            _say(f"  {count:,} episodes so far")
+    policy = learner.policy()
+    return Lesson(learner, policy, referee.approves(policy), time.perf_counter() - started_s)
+
+
+def learn_policy(scenario: Scenario, seed: int) -> Policy:
+    """Learn by the default method, with an account on stderr.
+
+    Noisy rewards can, rarely, leave a wrong plan. The account says so, and the mission then fails.
+    """
+    lesson = learn(scenario, Settings(seed=seed), narrate=True)
+    _say(lesson.summary())
+    return lesson.policy
+
+
+def in_words(moves: Iterable[Move]) -> str:
+    return ", ".join(map(str, moves))
+
+
+def _say_episode(count: int, trial: Trial, reward: float) -> None:
+    moves = in_words(Move(*item) for item in trial.outcome.items())
+    _say(f"  episode {count:,}: {moves} -> reward {reward:.0f}")
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Tabular Q-learning, one trial at a time. Nothing here sees the goal."""
