@@ -1,0 +1,2 @@
+Entity collision1
+Entity collision2

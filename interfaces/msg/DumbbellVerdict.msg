@@ -1,0 +1,4 @@
+string color
+float64 x
+float64 y
+bool upright

@@ -1,0 +1,4 @@
+# Metres and radians.
+float64 x
+float64 y
+float64 yaw

@@ -1,0 +1,5 @@
+# One behaviour of the mission tree.
+uint16 depth
+string name
+string status  # INVALID, RUNNING, SUCCESS or FAILURE
+string feedback
