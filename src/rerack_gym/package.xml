@@ -6,8 +6,11 @@
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-gymnasium-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_sim</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 

@@ -42,6 +42,15 @@ class Lesson:
             sure = f", {min(learner.confidence, 0.9999):.2%} sure"
         return f"Learned in {effort}{sure}: {in_words(self.policy.plan())}."
 
+    def remedy(self) -> str:
+        """For a run that did not succeed."""
+        learner = self.learner
+        if learner.settings.method == "replay":
+            return "Raise --confidence." if learner.converged else "Raise --max-moves."
+        if learner.converged:
+            return "Raise --patience, or use the default method."
+        return "Raise --max-moves or --tolerance, or use the default method."
+
 
 def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Lesson:
     """With `narrate`, the first episodes and then the progress go to stderr."""

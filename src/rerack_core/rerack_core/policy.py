@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from rerack_core.errors import InputError
 from rerack_core.files import replacing
 from rerack_core.task import Move, Placed, Task
 
 FORMAT = "rerack-policy"
 FORMAT_VERSION = 1
+LIMIT_BYTES = 16_000_000
 
 # Values by state and then by action, in the task's numbering. What is left out is 0.
 QTable = Mapping[int, Mapping[int, float]]
@@ -67,5 +69,11 @@ def save_policy(policy: Policy, path: Path) -> None:
         "labels": policy.task.labels,
         "q": {state: row for state, row in rows.items() if row},
     }
+    text = json.dumps(document, allow_nan=False) + "\n"
+    if len(text) > LIMIT_BYTES:
+        raise InputError(
+            f"{path}: the table would pass a policy's limit of {LIMIT_BYTES:,} bytes. Learn with "
+            "the default method, whose tables stay small."
+        )
     with replacing(Path(path)) as scratch:
-        scratch.write_text(json.dumps(document, allow_nan=False) + "\n")
+        scratch.write_text(text)

@@ -1,25 +1,20 @@
 """Loads a policy or a student's Q table, and checks it before any robot moves."""
 
+import codecs
 import sys
 from pathlib import Path
 
+from rerack_core.course.q_table import read_q_table
 from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
 from rerack_core.json_fields import Document, read_document
-from rerack_core.policy import FORMAT, FORMAT_VERSION, Policy
+from rerack_core.policy import FORMAT, FORMAT_VERSION, LIMIT_BYTES, Policy
 from rerack_core.task import Move, Placed, Task
-
-LIMIT_BYTES = 16_000_000
 
 
 def load_policy(path: Path, task: Task | None = None) -> Policy:
     """A policy that fits `task` and has one outcome however ties are broken. Raises InputError."""
     policy = read_policy(path, task)
-    if not any(any(row.values()) for row in policy.table.values()):
-        raise InputError(
-            f"{path}: untrained, as every legal move has the value 0. Train until the reward has "
-            "reached the start state, and save the table after training."
-        )
     outcome = dict(policy.plan())
     for placed, move in policy.strays(outcome):
         raise InputError(f"{path}, {_indecision(policy, placed, move, outcome)}")
@@ -27,18 +22,17 @@ def load_policy(path: Path, task: Task | None = None) -> Policy:
 
 
 def read_policy(path: Path, task: Task | None = None) -> Policy:
-    """As `load_policy`, but it may be untrained or ambiguous."""
+    """As `load_policy`, but it may be ambiguous or trained only in part."""
     path = Path(path)
     content = read_bytes(path, LIMIT_BYTES)
-    remedy = "Write it again with `rerack learn -o FILE`."
-    document = read_document(path, content, FORMAT, FORMAT_VERSION, remedy)
-    own_task = document.task()
-    if task not in (None, own_task):
+    is_json = content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    policy = (_read_own_format if is_json else read_q_table)(path, content, task)
+    if not any(any(row.values()) for row in policy.table.values()):
         raise InputError(
-            f"{path} (colors, labels): learned for {own_task}, but the scenario has {task}. "
-            "Learn one for it with `rerack learn SCENARIO -o FILE`."
+            f"{path}: untrained, as every legal move has the value 0. Train until the reward has "
+            "reached the start state, and save the table after training."
         )
-    return Policy(own_task, _read_table(document, own_task))
+    return policy
 
 
 def describe_state(task: Task, placed: Placed) -> str:
@@ -58,6 +52,18 @@ def _indecision(policy: Policy, placed: Placed, move: Move, outcome: Placed) -> 
         f"{place}: ambiguous. Equally good moves lead both to {move} and to the plan {plan}. "
         "Train for longer, or save the values with more decimals."
     )
+
+
+def _read_own_format(path: Path, content: bytes, task: Task | None) -> Policy:
+    remedy = "Write it again with `rerack learn -o FILE`."
+    document = read_document(path, content, FORMAT, FORMAT_VERSION, remedy)
+    own_task = document.task()
+    if task not in (None, own_task):
+        raise InputError(
+            f"{path} (colors, labels): learned for {own_task}, but the scenario has {task}. "
+            "Learn one for it with `rerack learn SCENARIO -o FILE`."
+        )
+    return Policy(own_task, _read_table(document, own_task))
 
 
 def _read_table(document: Document, task: Task) -> dict[int, dict[int, float]]:

@@ -58,6 +58,8 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
     )
     dumbbells = _read_dumbbells(fields["dumbbells"], floor)
     blocks = _read_blocks(fields["blocks"], floor)
+    if len(blocks) < len(dumbbells):
+        fields["blocks"].fail(f"too few for {len(dumbbells)} dumbbells. Give each one a block.")
     return Scenario(
         robot=robot,
         dumbbells=dumbbells,

@@ -12,6 +12,11 @@ Placed = Mapping[str, int]
 FULL_REWARD = 100.0
 
 
+def is_reachable(placed: Placed) -> bool:
+    """Legal moves never put two dumbbells at one block."""
+    return len(set(placed.values())) == len(placed)
+
+
 class Move(NamedTuple):
     color: str
     block: int

@@ -1,1 +1,5 @@
-"""Gymnasium environments for the learned tasks."""
+"""Gymnasium environments for the learned tasks. Importing the package registers them."""
+
+import gymnasium
+
+gymnasium.register("rerack/Sort-v0", "rerack_gym.sort:SortEnv", max_episode_steps=100)

@@ -1,10 +1,24 @@
 """The referee's other side: it pays for moves, and alone knows the goal."""
 
 import random
+from dataclasses import dataclass
 
 from rerack_core.policy import Policy
+from rerack_core.policy_files import describe_state
 from rerack_core.scenario import Scenario
-from rerack_core.task import FULL_REWARD, Placed
+from rerack_core.task import FULL_REWARD, Move, Placed
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A best move of a policy that leaves the way to the goal."""
+
+    state: int
+    move: Move
+    explanation: str
+
+    def __str__(self) -> str:
+        return self.explanation
 
 
 class RewardReferee:
@@ -27,4 +41,26 @@ class RewardReferee:
 
     def approves(self, policy: Policy) -> bool:
         """Whether the policy has learned to earn the full reward, however its ties are broken."""
-        return any(policy.values({}).values()) and not any(policy.strays(self._goal))
+        return any(policy.values({}).values()) and not self.first_mistake(policy)
+
+    def first_mistake(self, policy: Policy) -> Mistake | None:
+        """For telling a student where a table goes wrong. It gives away part of the goal."""
+        task = policy.task
+        for placed, wrong in policy.strays(self._goal):
+            values = policy.values(placed)
+            right = max(
+                (move for move in values if self._goal[move.color] == move.block),
+                key=values.__getitem__,
+            )
+            verb = "ties with" if values[right] == values[wrong] else "beats"
+            wrong_text, right_text = (
+                f"{move} (action {task.action(move)}, value {values[move]:g})"
+                for move in (wrong, right)
+            )
+            return Mistake(
+                task.state(placed),
+                wrong,
+                f"It goes wrong in {describe_state(task, placed)}: {wrong_text} {verb} "
+                f"{right_text}, which leads to the goal.",
+            )
+        return None

@@ -22,7 +22,7 @@ class Belief(ABC):
     def __init__(self, task: Task, rules: RewardRules, seed: int) -> None:
         self.arrangements = list(permutations(task.labels, len(task.colors)))
         # Ties go to the first, so the seed decides the order in which the untried are tried.
-        random.Random(seed).shuffle(self.arrangements)
+        random.Random(f"order {seed}").shuffle(self.arrangements)
         self._log_odds = np.zeros(len(self.arrangements))
         self._noise = rules.noise
 

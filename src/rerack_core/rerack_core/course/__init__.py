@@ -1,0 +1,1 @@
+"""The course's files: students' Q tables, and the lists of states and actions."""

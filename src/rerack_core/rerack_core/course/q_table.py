@@ -1,0 +1,95 @@
+"""Reads a student's Q table: a row for each state and a column for each action."""
+
+import math
+import re
+from pathlib import Path
+
+from rerack_core.course.sheet import Sheet, numbering, read_sheet
+from rerack_core.errors import InputError
+from rerack_core.policy import Policy
+from rerack_core.props import COLORS, LABELS
+from rerack_core.task import Move, Task, is_reachable
+
+LIMIT_BYTES = 2_000_000
+# A table does not say what its columns mean. Pink only ever stands in for red.
+USUAL_COLORS = [color for color in COLORS if color != "pink"]
+USUAL_TASKS = [
+    Task.of(USUAL_COLORS[:dumbbells], LABELS[:blocks])
+    for dumbbells in range(1, len(USUAL_COLORS) + 1)
+    for blocks in range(dumbbells, len(LABELS) + 1)
+]
+COURSE_TASK = Task.of(USUAL_COLORS[:3], LABELS[:3])
+COLOR_NAME = re.compile("|".join(COLORS))
+
+
+def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
+    """Without `task`, the table's shape decides it. Values on illegal moves are dropped."""
+    if len(content) > LIMIT_BYTES:
+        raise InputError(
+            f"{path}: larger than a Q table's limit of {LIMIT_BYTES:,} bytes. Check that it is "
+            "the right file, or save it with fewer decimals."
+        )
+    sheet = read_sheet(path, content)
+    task = _task_of(sheet, task)
+    columns = {action: column for column, action in enumerate(_actions(sheet, task))}
+    table: dict[int, dict[int, float]] = {}
+    for state, row in enumerate(sheet.values):
+        placed = task.placed(state)
+        if not is_reachable(placed):
+            continue
+        for move in task.legal_moves(placed):
+            action = task.action(move)
+            value = row[columns[action]]
+            if not math.isfinite(value):
+                raise InputError(
+                    f"{path}, line {sheet.lines[state]} (state {state}, action {action}): {move} "
+                    "is legal there, but its value is missing or not finite. Give it a number."
+                )
+            table.setdefault(state, {})[action] = value
+    return Policy(task, table)
+
+
+def _shape(task: Task) -> tuple[int, int]:
+    return task.state_count, task.action_count
+
+
+def _task_of(sheet: Sheet, given: Task | None) -> Task:
+    rows, columns = shape = len(sheet.values), len(sheet.values[0])
+    for task in [given] if given else USUAL_TASKS:
+        if _shape(task) == shape:
+            return task
+    task = given or COURSE_TASK
+    states, actions = _shape(task)
+    if shape == (actions, states):
+        cause = "It is transposed: save it with a row for each state."
+    elif shape in ((states, states), (states, len(task.colors)), (actions, 2)):
+        cause = "It looks like action_matrix.txt, states.txt or actions.txt: give the Q table."
+    elif rows < states and columns == actions:
+        cause = "It is short: save a row for every state, reachable or not."
+    else:
+        cause = "Check that it is this task's Q table, with no rows or columns added or lost."
+    raise InputError(
+        f"{sheet.file}, lines {min(sheet.lines)} to {max(sheet.lines)}: {rows} rows of {columns} "
+        f"values, but a Q table for {task} has {states} rows of {actions}. {cause}"
+    )
+
+
+def _actions(sheet: Sheet, task: Task) -> list[int]:
+    """Each column's action. A header that names moves or numbers actions decides the order."""
+    in_order = list(range(task.action_count))
+    headings = [heading.lower() for heading in sheet.headings[-task.action_count :]]
+    if len(headings) < task.action_count:
+        return in_order
+    named = [
+        Move(color[0], int(label[0]))
+        for heading in headings
+        if (color := COLOR_NAME.search(heading)) and (label := re.search(r"\d(?=\D*$)", heading))
+    ]
+    if len(named) < len(headings):
+        return numbering(headings) or in_order
+    if set(named) != set(task.legal_moves({})):
+        raise InputError(
+            f"{sheet.file} (header): its moves are not those of {task}. Mend the header, or name "
+            "the table's scenario."
+        )
+    return [task.action(move) for move in named]

@@ -1,0 +1,184 @@
+"""Finds the grid of numbers in a text file, as NumPy, pandas, a spreadsheet or a person left it."""
+
+import csv
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from rerack_core.errors import InputError
+
+SEPARATORS = "\t;|, "
+NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
+NO_VALUE = ("", "-", "na", "n/a", "#n/a", "none", "null")
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+ONE_INTEGER = re.compile(r"\D*?(\d{1,9})([.,]0+)?\D*")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The numbers alone, in the order of the index column if there was one."""
+
+    file: Path
+    headings: list[str]  # of the last columns, at least; empty if there was no header
+    lines: list[int]  # where each row stands in the file
+    values: list[list[float]]  # NaN for an empty cell
+
+
+def read_sheet(path: Path, content: bytes) -> Sheet:
+    """Raises InputError where the file is broken, or could be read in two ways."""
+    text = content.decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text. Save the table as CSV in UTF-8.")
+    try:
+        rows, separator = _split(text.replace("\N{MINUS SIGN}", "-"))
+    except csv.Error as error:
+        raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
+    headings, rows = _body(path, rows)
+    rows = _without_index(path, _rectangle(path, rows))
+    _check_decimal_marks(path, rows, separator)
+    values = [[_number(path, row, cell) for cell in row.cells] for row in rows]
+    return Sheet(path, headings, [row.line for row in rows], values)
+
+
+def numbering(names: list[str]) -> list[int] | None:
+    """From names such as "3" or "s3" that count from 0 or 1 in any order, each one's place."""
+    numbers = _integers(names)
+    if not numbers or min(numbers) > 1:
+        return None
+    first = min(numbers)
+    places = [number - first for number in numbers]
+    return places if sorted(places) == list(range(len(names))) else None
+
+
+def _integers(names: list[str]) -> list[int] | None:
+    matches = [match for name in names if (match := ONE_INTEGER.fullmatch(name))]
+    return [int(match[1]) for match in matches] if len(matches) == len(names) else None
+
+
+def _fail(path: Path, row: Row, problem: str) -> NoReturn:
+    raise InputError(f"{path}, line {row.line}: {problem}")
+
+
+def _numbers_in(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if NUMBER.fullmatch(cell)]
+
+
+def _split(text: str) -> tuple[list[Row], str]:
+    """The rows that hold anything, cut at the separator that yields the most numbers."""
+
+    def cut(line: str, separator: str) -> list[str]:
+        line = " ".join(line.split()) if separator == " " else line
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator == ","))
+        return [cell.strip() for cell in cells]
+
+    lines = _printed_rows(text) if text.lstrip().startswith("[") else _lines(text)
+    sample = [line[:2000] for _, line in lines[-50:]]
+    separator = max(
+        SEPARATORS, key=lambda mark: sum(len(_numbers_in(cut(line, mark))) for line in sample)
+    )
+    rows = (Row(number, cut(line, separator)) for number, line in lines)
+    return [row for row in rows if any(row.cells)], separator
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    return [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+
+
+def _printed_rows(text: str) -> list[tuple[int, str]]:
+    """A printed list or array has a row in each pair of brackets, which may span lines."""
+    rows, line, position = [], 1, 0
+    for match in re.finditer(r"\[([^][]*)\]", text):
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        rows.append((line, " ".join(match[1].split())))
+    return rows
+
+
+def _body(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The header's cells and the rows below it, without titles, comments and notes."""
+
+    def is_numeric(row: Row) -> bool:
+        filled = [cell for cell in row.cells if cell.lower() not in NO_VALUE]
+        return 2 * len(_numbers_in(filled)) > len(filled)
+
+    def is_comment(row: Row) -> bool:
+        return row.cells[0].startswith("#") and row.cells[0].lower() not in NO_VALUE
+
+    numeric = [i for i, row in enumerate(rows) if is_numeric(row) and not is_comment(row)]
+    if not numeric:
+        raise InputError(f"{path}: holds no table of numbers. Give a policy or a Q table.")
+    first, last = numeric[0], numeric[-1]
+    # By default pandas heads the columns with their numbers.
+    counted = _numbers_in(rows[first].cells)
+    if first < last and (len(counted) > 2 or not rows[first].cells[0]) and numbering(counted):
+        first += 1
+    headings = [cell for cell in rows[first - 1].cells if cell] if first else []
+    return headings, [row for row in rows[first : last + 1] if not is_comment(row)]
+
+
+def _rectangle(path: Path, rows: list[Row]) -> list[Row]:
+    """Rows of one length, without the columns that are empty throughout."""
+    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    used = sorted({i for row in rows for i, cell in enumerate(row.cells[:usual]) if cell})
+    for row in rows:
+        if not used or len(row.cells) <= used[-1] or any(row.cells[usual:]):
+            _fail(
+                path,
+                row,
+                f"has {len(row.cells)} cells, but most rows have {usual}. Mend the row or remove "
+                "it. Decimal commas need semicolons between the cells.",
+            )
+    return [Row(row.line, [row.cells[i] for i in used]) for row in rows]
+
+
+def _without_index(path: Path, rows: list[Row]) -> list[Row]:
+    """A first column of values repeats itself, as its move is illegal in most states."""
+    columns = list(zip(*(row.cells for row in rows), strict=True))
+    places, start = list(range(len(rows))), 0
+    while start < len(columns) - 1 and len(rows) > 2:
+        numbers = _integers(list(columns[start]))
+        if not numbers or len(set(numbers)) < len(numbers):
+            break
+        # Each trip through pandas adds a new index in front, so the last one is the states'.
+        places, start = numbering(list(columns[start])) or [], start + 1
+        if not places:
+            missing = min(set(range(1, len(rows) + 1)) - set(numbers))
+            raise InputError(
+                f"{path}: short, as the first column numbers the rows and {missing} is missing. "
+                "Save a row for every state."
+            )
+    ordered = sorted(zip(places, rows, strict=True))
+    return [Row(row.line, row.cells[start:]) for _, row in ordered]
+
+
+def _check_decimal_marks(path: Path, rows: list[Row], separator: str) -> None:
+    """Refuse a point or a comma that may mark thousands, as a misreading could change the plan."""
+    cells = [(row, cell) for row in rows for cell in _numbers_in(row.cells)]
+    points, commas = ([item for item in cells if mark in item[1]] for mark in ".,")
+    if points and commas:
+        row, cell = min(points, commas, key=len)[0]
+        _fail(path, row, f"{cell!r:.40} is ambiguous, as both '.' and ',' mark numbers. Use one.")
+    doubtful = commas or (points if separator == ";" else [])
+    if doubtful and all(MAYBE_THOUSANDS.fullmatch(cell) for _, cell in doubtful):
+        row, cell = doubtful[0]
+        _fail(
+            path,
+            row,
+            f"{cell!r} is ambiguous: thousands or decimals? Save the table with no thousands "
+            "separator, and with more or fewer than three decimals.",
+        )
+
+
+def _number(path: Path, row: Row, cell: str) -> float:
+    if cell.lower() in NO_VALUE:
+        return math.nan
+    if not NUMBER.fullmatch(cell):
+        _fail(path, row, f"{cell!r:.40} is not a number. Give each cell one plain number.")
+    return float(cell.replace(",", "."))

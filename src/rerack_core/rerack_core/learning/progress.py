@@ -1,0 +1,52 @@
+"""Saves what a learner has seen, after any move, and brings the learner back from it."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from rerack_core.files import read_bytes, replacing
+from rerack_core.json_fields import read_document
+from rerack_core.learning.learner import Learner
+from rerack_core.learning.methods import make_learner
+from rerack_core.learning.settings import Settings
+from rerack_core.task import RewardRules, Task
+
+FORMAT = "rerack-progress"
+FORMAT_VERSION = 1
+LIMIT_BYTES = 160_000_000  # holds the longest run that the limit on moves allows
+
+
+def save_progress(learner: Learner, path: Path) -> None:
+    document = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "colors": learner.task.colors,
+        "labels": learner.task.labels,
+        "reward": asdict(learner.rules),
+        "settings": asdict(learner.settings),
+        "actions": learner.actions,
+        "rewards": learner.rewards,
+    }
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(document) + "\n")
+
+
+def load_progress(path: Path, task: Task, rules: RewardRules) -> Learner:
+    """The learner as it was, with the settings it had. Raises InputError."""
+    remedy = "Move the file away to learn from the start."
+    document = read_document(path, read_bytes(path, LIMIT_BYTES), FORMAT, FORMAT_VERSION, remedy)
+    if document.task() != task:
+        document.fail("colors, labels", f"saved for {document.task()}, but the scenario has {task}")
+    if document.get("reward", dict) != asdict(rules):
+        document.fail("reward", "saved under other reward rules than the scenario's")
+    try:
+        learner = make_learner(task, rules, Settings(**document.get("settings", dict)))
+    except (TypeError, ValueError) as error:
+        document.fail("settings", str(error))
+    try:
+        learner.relive(
+            zip(document.get("actions", list), document.get("rewards", list), strict=True)
+        )
+    except (TypeError, ValueError, OverflowError) as error:
+        document.fail("actions, rewards", str(error))
+    return learner
