@@ -1,6 +1,5 @@
 """Loads a policy or a student's Q table, and checks it before any robot moves."""
 
-import codecs
 import sys
 from pathlib import Path
 
@@ -25,7 +24,7 @@ def read_policy(path: Path, task: Task | None = None) -> Policy:
     """As `load_policy`, but it may be ambiguous or trained only in part."""
     path = Path(path)
     content = read_bytes(path, LIMIT_BYTES)
-    is_json = content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    is_json = b"{" in content[:16] or (path.suffix.lower() == ".json" and b"[" not in content[:16])
     policy = (_read_own_format if is_json else read_q_table)(path, content, task)
     if not any(any(row.values()) for row in policy.table.values()):
         raise InputError(

@@ -44,12 +44,14 @@ class Scenario:
 
 def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
     """Read and check a scenario file. Raises InputError."""
-    fields = read_yaml(Path(path), LIMIT_BYTES).mapping(
+    document = read_yaml(Path(path), LIMIT_BYTES)
+    # First, as a newer file's keys would otherwise be blamed.
+    if (version := document.get("version")) and version.integer(1, 999) > FORMAT_VERSION:
+        version.fail("written by a newer Rerack. Upgrade Rerack to read it.")
+    fields = document.mapping(
         required=("robot", "dumbbells", "blocks", "goal"),
         optional=("obstacles", "light", "reward", "version"),
     )
-    if "version" in fields and fields["version"].integer(1, 999) > FORMAT_VERSION:
-        fields["version"].fail("written by a newer Rerack. Upgrade Rerack to read it.")
     floor = _Floor()
     robot = _read_pose(fields["robot"].mapping(("x", "y"), ("yaw",)))
     footprint = robot_model().footprint

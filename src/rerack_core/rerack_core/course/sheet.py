@@ -41,8 +41,14 @@ def read_sheet(path: Path, content: bytes) -> Sheet:
         rows, separator = _split(text.replace("\N{MINUS SIGN}", "-"))
     except csv.Error as error:
         raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
-    headings, rows = _body(path, rows)
-    rows = _without_index(path, _rectangle(path, rows))
+    blank_lines = [row.line for row in rows if not any(row.cells)]
+    headings, rows = _body(path, [row for row in rows if any(row.cells)])
+    rows = _rectangle(path, rows)
+    # Where illegal moves are left empty, a state with no legal move is a row of bare separators.
+    if not all(row.cells[0] for row in rows):
+        blank = [""] * len(rows[0].cells)
+        rows = sorted(rows + [Row(line, blank) for line in blank_lines if line > rows[0].line])
+    rows = _without_index(path, rows)
     _check_decimal_marks(path, rows, separator)
     values = [[_number(path, row, cell) for cell in row.cells] for row in rows]
     return Sheet(path, headings, [row.line for row in rows], values)
@@ -72,7 +78,7 @@ def _numbers_in(cells: list[str]) -> list[str]:
 
 
 def _split(text: str) -> tuple[list[Row], str]:
-    """The rows that hold anything, cut at the separator that yields the most numbers."""
+    """The lines, cut at the separator that yields the most numbers."""
 
     def cut(line: str, separator: str) -> list[str]:
         line = " ".join(line.split()) if separator == " " else line
@@ -84,8 +90,7 @@ def _split(text: str) -> tuple[list[Row], str]:
     separator = max(
         SEPARATORS, key=lambda mark: sum(len(_numbers_in(cut(line, mark))) for line in sample)
     )
-    rows = (Row(number, cut(line, separator)) for number, line in lines)
-    return [row for row in rows if any(row.cells)], separator
+    return [Row(number, cut(line, separator)) for number, line in lines], separator
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

@@ -76,6 +76,7 @@ class Learner(ABC):
 
     def restart_episode(self) -> None:
         """Give up the episode, as after a dropped dumbbell. Its pending trial is void."""
+        self.propose()  # so that the random numbers are the same whether or not it was asked for
         self._advance(RESTART, 0.0, {})
 
     def relive(self, history: Iterable[tuple[int, float]]) -> None:
