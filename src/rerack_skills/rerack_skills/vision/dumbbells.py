@@ -1,0 +1,80 @@
+"""Finds dumbbells by their colour."""
+
+import cv2
+import numpy as np
+
+from rerack_core.body import Box, Detection, Image
+from rerack_skills.vision.boxes import boxes_of, gaps, grown, hull, scaled, shrunk, window
+from rerack_skills.vision.color_ranges import ColorRanges
+
+SHRINK = 2
+SQUARE = np.ones((3, 3), np.uint8)
+STRONGEST_CAST = 1.35
+MOST_PIECES = 64
+
+
+def find_dumbbells(image: Image, ranges: ColorRanges) -> list[Detection]:
+    small = shrunk(image, SHRINK)
+    hue, saturation, value = cv2.split(cv2.cvtColor(_without_cast(small), cv2.COLOR_RGB2HSV))
+    chroma = cv2.multiply(saturation, value, scale=1 / 255)
+    colored = (saturation >= round(ranges.rim_saturation)) & (chroma >= round(ranges.chroma))
+    numbers = cv2.LUT(hue, ranges.number_by_hue) * colored
+    # A core pixel has only its own colour around it. Speckle has no core, nor have lines, nor
+    # the fringe of a third colour where two dumbbells overlap.
+    lowest = cv2.erode(numbers, SQUARE)
+    cores = lowest * (lowest == cv2.dilate(numbers, SQUARE))
+
+    pieces: dict[str, list[Detection]] = {}
+    for box in sorted(boxes_of(cores), key=lambda box: -box.width * box.height)[:MOST_PIECES]:
+        core = cores[window(box)]
+        number = _spanning_number(core)
+        peak = cv2.minMaxLoc(saturation[window(box)], (core == number).view(np.uint8))[1]
+        if peak >= ranges.saturation:
+            name = ranges.names[number - 1]
+            pieces.setdefault(name, []).append(Detection(name, peak / 255, grown(box, 1)))
+    frame = Box(0, 0, small.shape[1], small.shape[0])
+    return [
+        Detection(whole.label, whole.confidence, scaled(_within(whole.box, frame), SHRINK))
+        for group in pieces.values()
+        for whole in _joined(group)
+    ]
+
+
+def _without_cast(image: Image) -> Image:
+    """Balance the channels on the greyish pixels. A cast can move magenta to pink's hue."""
+    sample = np.ascontiguousarray(image[::8, ::8])
+    greyish = cv2.inRange(cv2.cvtColor(sample, cv2.COLOR_RGB2HSV), (0, 0, 20), (180, 115, 250))
+    if cv2.countNonZero(greyish) < 0.05 * greyish.size:
+        return image
+    means = np.array(cv2.mean(sample, greyish)[:3])
+    gains = np.clip(means.mean() / means, 1 / STRONGEST_CAST, STRONGEST_CAST)
+    return cv2.transform(image, np.diag(gains / gains.max()))
+
+
+def _spanning_number(core: Image) -> int:
+    """The colour of the region that this box was drawn round: others may lie in the box too."""
+    rims = (core[0], core[-1], core[:, 0], core[:, -1])
+    return max(set.intersection(*(set(rim.tobytes()) for rim in rims)))
+
+
+def _within(box: Box, frame: Box) -> Box:
+    across, down = gaps(box, frame)
+    return Box(max(box.x, 0), max(box.y, 0), -across, -down)
+
+
+def _joined(pieces: list[Detection]) -> list[Detection]:
+    """Join what one dumbbell shows as when its handle is thin, hidden or out of the frame."""
+    wholes: list[Detection] = []
+    for piece in pieces:
+        while near := next((w for w in wholes if _belong_together(w.box, piece.box)), None):
+            wholes.remove(near)
+            confidence = max(near.confidence, piece.confidence)
+            piece = Detection(piece.label, confidence, hull(near.box, piece.box))
+        wholes.append(piece)
+    return wholes
+
+
+def _belong_together(a: Box, b: Box) -> bool:
+    across, down = gaps(a, b)
+    height = max(a.height, b.height)
+    return across <= 0.5 * height and down <= 2 * height

@@ -1,0 +1,1 @@
+"""Trains the built-in digit reader on drawn pictures."""
