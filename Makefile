@@ -3,7 +3,7 @@ PYTHON ?= python3
 .PHONY: demo test lint
 
 demo: .venv/installed
-	.venv/bin/rerack run
+	.venv/bin/rerack run --video demo.mp4
 
 test: lint
 	scripts/loopback-only scripts/dev pytest

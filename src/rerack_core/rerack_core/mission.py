@@ -29,6 +29,13 @@ class Progress:
     def finished(self) -> bool:
         return self.rows[0].status in ("SUCCESS", "FAILURE")
 
+    @property
+    def leaves(self) -> list[TreeRow]:
+        next_depths = [row.depth for row in self.rows[1:]] + [0]
+        return [
+            row for row, depth in zip(self.rows, next_depths, strict=True) if depth <= row.depth
+        ]
+
 
 @dataclass(frozen=True)
 class DumbbellVerdict:

@@ -1,0 +1,40 @@
+"""Runs a mission on the embedded body: the tree, the skills and MuJoCo in lockstep."""
+
+import time
+from contextlib import closing
+
+from rerack_behaviors.mission import Mission
+from rerack_core.mission import MissionReport, Spectators
+from rerack_core.policy import Policy
+from rerack_core.scenario import Scenario
+from rerack_sim.embedded.body import EmbeddedBody
+from rerack_skills.host import SkillHost
+from rerack_skills.vision import make_detector
+
+
+def run_embedded(
+    scenario: Scenario,
+    policy: Policy,
+    *,
+    seed: int = 0,
+    reader: str = "builtin",
+    spectators: Spectators | None = None,
+) -> MissionReport:
+    """The same seed gives the same run. Every skill has a deadline, so this ends."""
+    started_s = time.perf_counter()
+    spectators = spectators or Spectators()
+    host = SkillHost()
+    with closing(EmbeddedBody(scenario, make_detector(reader), seed)) as body:
+        readings = body.sense()
+        mission = Mission(policy, host, clock=lambda: readings.time_s)
+        while True:
+            progress = mission.tick()
+            if spectators.on_progress:
+                spectators.on_progress(progress)
+            view = readings.view
+            if spectators.on_scene and view and view.stamp_s == readings.time_s:
+                spectators.on_scene(body.scene(), view, progress)
+            if progress.finished:
+                return MissionReport(body.verdict(), progress, time.perf_counter() - started_s)
+            body.act(host.step(readings))
+            readings = body.sense()

@@ -1,0 +1,1 @@
+"""Moves the arm and the gripper."""

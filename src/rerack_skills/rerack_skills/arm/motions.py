@@ -1,0 +1,105 @@
+"""The arm's and the gripper's motions. The gripper stays level, so that a load stays upright."""
+
+import numpy as np
+
+from rerack_core.body import ArmTrajectory, Command
+from rerack_core.geometry import Array
+from rerack_core.robot_model import FINGER_JOINTS
+from rerack_core.skill import Code
+from rerack_skills.arm.trajectory import timed
+from rerack_skills.robot import Robot
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+
+# High enough that the load is out of the lidar's plane and of the camera's view.
+CARRY = np.array([0.0, -0.1, -0.7, 0.8])
+# From the shoulder, with the fingers drawn back clear of a docked dumbbell.
+READY_REACH_M = 0.19
+ARRIVED_RAD = 0.035
+SETTLE_S = 2.0
+GRIPPER_DEADLINE_S = 3.0
+
+
+def plan_directly(robot: Robot, goal: Array) -> Steps[ArmTrajectory]:
+    """The direct arm planner: a straight line in joint space."""
+    yield from ()
+    return timed(np.array([robot.arm_joints, goal]))
+
+
+def grasp_point(robot: Robot, point: Array) -> Array:
+    """Where the gripper holds a dumbbell that stands at `point` of the map."""
+    # Just above its centre of mass, so that it hangs straight.
+    return np.r_[robot.pose.to_local(point), robot.sizes.dumbbell_height_m / 2 + 0.012]
+
+
+def joints_for(robot: Robot, point: Array) -> Array:
+    joints = robot.kinematics.inverse(point)
+    if joints is None:
+        where = f"{point[0]:.2f} m ahead and {point[1]:.2f} m to the left"
+        raise SkillError(Code.OUT_OF_REACH, f"the arm cannot reach {where}; dock first")
+    return joints
+
+
+def ready_point(robot: Robot, turn: float = 0.0) -> Array:
+    """Drawn back at the handle's height, looking along `turn`."""
+    offset = READY_REACH_M * np.array([np.cos(turn), np.sin(turn)])
+    return grasp_point(robot, robot.pose.to_parent(robot.kinematics.shoulder[:2] + offset))
+
+
+def stow(robot: Robot) -> Steps[None]:
+    """Take the pose in which the robot drives."""
+    if robot.held:
+        yield from move_to(robot, CARRY)
+    else:
+        yield from open_gripper(robot)
+        yield from move_to(robot, joints_for(robot, ready_point(robot)))
+
+
+def move_to(robot: Robot, goal: Array) -> Steps[None]:
+    """By whatever way the arm planner finds."""
+    if not _is_at(robot, goal):
+        trajectory = yield from robot.plan_arm(robot, goal)
+        yield from _follow(robot, trajectory)
+
+
+def move_straight(robot: Robot, point: Array) -> Steps[None]:
+    line = np.linspace(robot.gripper_point, point, 16)[1:]
+    yield from _follow(
+        robot, timed(np.array([robot.arm_joints, *(joints_for(robot, p) for p in line)]))
+    )
+
+
+def open_gripper(robot: Robot) -> Steps[None]:
+    widest = robot.model.joints[FINGER_JOINTS[0]].upper
+    deadline_s = robot.time_s + GRIPPER_DEADLINE_S
+    if robot.finger_m < widest - 0.002:
+        yield Command(gripper_m=widest)
+    while robot.finger_m < widest - 0.002:
+        if robot.time_s > deadline_s:
+            raise SkillError(Code.ARM_STUCK, "the gripper did not open")
+        yield STAND_STILL
+
+
+def close_gripper(robot: Robot) -> Steps[None]:
+    """Until the fingers stop, on a handle or on each other."""
+    start_m = stopped_m = robot.finger_m
+    start_s = stopped_s = robot.time_s
+    yield Command(gripper_m=robot.model.joints[FINGER_JOINTS[0]].lower)
+    while stopped_m > start_m - 0.002 or robot.time_s - stopped_s < 0.11:
+        if abs(robot.finger_m - stopped_m) > 0.0003:
+            stopped_m, stopped_s = robot.finger_m, robot.time_s
+        if robot.time_s - start_s > GRIPPER_DEADLINE_S:
+            raise SkillError(Code.ARM_STUCK, "the gripper did not close")
+        yield STAND_STILL
+
+
+def _is_at(robot: Robot, joints: Array) -> bool:
+    return bool(abs(robot.arm_joints - joints).max() < ARRIVED_RAD)
+
+
+def _follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
+    end_s = robot.time_s + trajectory.times_s[-1]
+    yield Command(arm=trajectory)
+    while robot.time_s < end_s or not _is_at(robot, trajectory.positions[-1]):
+        if robot.time_s > end_s + SETTLE_S:
+            raise SkillError(Code.ARM_STUCK, "the arm did not reach its goal")
+        yield STAND_STILL

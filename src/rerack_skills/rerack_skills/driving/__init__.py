@@ -1,0 +1,1 @@
+"""Moves the base: routes, steering, travel and docking."""

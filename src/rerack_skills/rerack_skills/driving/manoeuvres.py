@@ -1,0 +1,68 @@
+"""Short motions by sensor feedback, the same under every navigator."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rerack_core.body import Command
+from rerack_core.geometry import Array, wrap
+from rerack_core.skill import Code
+from rerack_skills.driving.steering import head_for, safely
+from rerack_skills.robot import Robot
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+
+DOCKED_M = 0.012
+DOCKED_RAD = 0.03
+DOCK_DEADLINE_S = 12.0
+
+
+def dock(
+    robot: Robot, target: Callable[[], Array], reach_m: float, except_color: str
+) -> Steps[None]:
+    """Come to rest with the target `reach_m` straight ahead."""
+    deadline_s = robot.time_s + DOCK_DEADLINE_S
+    while robot.time_s < deadline_s:
+        point = target()
+        distance_m, bearing = robot.pose.polar(point)
+        error_m = distance_m - reach_m
+        if abs(error_m) < DOCKED_M and abs(bearing) < DOCKED_RAD:
+            yield from halt(robot)
+            return
+        # Closing in while askew would swing the target round faster than the base can turn.
+        wish = head_for(robot, bearing, error_m * max(0.0, 1 - abs(bearing) / 0.5))
+        yield safely(robot, wish, robot.pose.to_local(point), except_color)
+    raise SkillError(Code.BLOCKED, f"could not dock within {DOCK_DEADLINE_S:.0f} s")
+
+
+def halt(robot: Robot) -> Steps[None]:
+    deadline_s = robot.time_s + 1.0
+    while robot.time_s < deadline_s and (
+        abs(robot.odometry.linear_m_s) > 0.05 or abs(robot.odometry.angular_rad_s) > 0.2
+    ):
+        yield STAND_STILL
+
+
+def turn(robot: Robot, angle: float, share_of_top_speed: float = 1.0) -> Steps[None]:
+    """Turn on the spot, first making room if need be."""
+    top_speed = share_of_top_speed * robot.model.drive.turn_speed_rad_s
+    deadline_s = robot.time_s + 8.0 + abs(angle) / top_speed
+    while abs(angle) > 0.08:
+        if robot.time_s > deadline_s:
+            raise SkillError(Code.BLOCKED, "has no room to turn")
+        angular = float(np.clip(head_for(robot, angle, 0).angular_rad_s, -top_speed, top_speed))
+        aside = np.array([0.0, math.copysign(0.5, angle)])
+        yaw = robot.pose.yaw
+        yield safely(robot, Command(angular_rad_s=angular), aside)
+        angle -= wrap(robot.pose.yaw - yaw)
+
+
+def back_away(robot: Robot, distance_m: float, except_color: str = "") -> Steps[None]:
+    """Reverse in a straight line, as far as there is room."""
+    start, deadline_s = robot.pose, robot.time_s + 3.0
+    while robot.time_s < deadline_s:
+        left_m = distance_m + robot.pose.relative_to(start).x
+        wish = head_for(robot, 0.0, -left_m - 0.01)
+        if left_m <= 0 or safely(robot, wish, np.zeros(2), except_color) is not wish:
+            return
+        yield wish

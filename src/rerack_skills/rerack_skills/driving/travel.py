@@ -1,0 +1,70 @@
+"""The direct navigator: plans around what the lidar has seen, and follows the route."""
+
+import itertools
+import math
+
+import numpy as np
+
+from rerack_core.geometry import Array, Pose, lengths
+from rerack_core.skill import Code
+from rerack_skills.driving.routes import ROOMY_M, clearance_along, plan_route
+from rerack_skills.driving.steering import head_for, safely
+from rerack_skills.robot import Robot
+from rerack_skills.stepper import SkillError, Steps, until
+
+ARRIVED_M = 0.08
+CARROT_M = 0.25
+REVIEW_S = 0.4
+PATIENCE_S = 8.0
+
+
+def travel_directly(robot: Robot, goal: Pose) -> Steps[None]:
+    """Returns without braking, so that the next motion can carry on at speed."""
+
+    def has_arrived() -> bool:
+        return math.dist(robot.pose[:2], goal[:2]) < ARRIVED_M
+
+    yield from until(has_arrived, _keep_following(robot, goal.xy))
+
+
+def _keep_following(robot: Robot, goal: Array) -> Steps[None]:
+    progress_point, progress_s = robot.pose.xy, robot.time_s
+    while True:
+        route = plan_route(robot.pose.xy, goal, robot.world.obstacles())
+        if route is None:
+            raise SkillError(Code.BLOCKED, "obstacles close every way to the goal")
+        for command in _follow(robot, route):
+            if math.dist(robot.pose[:2], progress_point) > ROOMY_M:
+                progress_point, progress_s = robot.pose.xy, robot.time_s
+            if robot.time_s - progress_s > PATIENCE_S:
+                raise SkillError(Code.BLOCKED, f"made no headway for {PATIENCE_S:.0f} s")
+            yield command
+
+
+def _follow(robot: Robot, route: Array) -> Steps[None]:
+    """Chase a point a little way along the route. Ends when the route needs planning again."""
+    points = np.vstack(
+        [np.linspace(a, b, 2 + int(math.dist(a, b) / 0.02)) for a, b in itertools.pairwise(route)]
+    )
+    planned_room = _room_on_legs(robot, route)
+    review_s = robot.time_s + REVIEW_S
+    while True:
+        distances = lengths(points - robot.pose.xy)
+        nearest = int(distances.argmin())
+        if robot.time_s > review_s:
+            review_s = robot.time_s + REVIEW_S
+            if (
+                distances[nearest] > CARROT_M
+                or (_room_on_legs(robot, route) < planned_room - 0.04).any()
+            ):
+                return
+        ahead = np.flatnonzero(distances[nearest:] > CARROT_M)
+        carrot = robot.pose.to_local(points[nearest + ahead[0] if len(ahead) else -1])
+        yield safely(robot, head_for(robot, math.atan2(carrot[1], carrot[0]), math.inf), carrot)
+
+
+def _room_on_legs(robot: Robot, route: Array) -> Array:
+    obstacles = robot.world.obstacles()
+    return np.minimum(
+        [clearance_along(a, b, obstacles) for a, b in itertools.pairwise(route)], ROOMY_M
+    )

@@ -1,0 +1,151 @@
+"""Runs one skill at a time on a robot, and keeps the robot's map up to date in between."""
+
+import logging
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rerack_core.body import Command, Readings
+from rerack_core.props import COURSE_SIZES, PropSizes
+from rerack_core.skill import Belief, Code, Goal, NavigateToBlock, Outcome, Perceive, Pick, Place
+from rerack_skills.arm.motions import plan_directly
+from rerack_skills.arm.trajectory import timed
+from rerack_skills.driving.travel import travel_directly
+from rerack_skills.navigate import navigate_to_block
+from rerack_skills.perceive import SEARCH_DEADLINE_S, perceive
+from rerack_skills.pick import pick
+from rerack_skills.place import place
+from rerack_skills.robot import ArmPlanner, Robot, Travel
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+
+
+@dataclass(frozen=True)
+class Skill:
+    run: Callable[[Robot, Any], Steps[str]]  # returns the outcome's message
+    deadline_s: float
+
+
+SKILLS: dict[type[Goal], Skill] = {
+    Perceive: Skill(perceive, SEARCH_DEADLINE_S + 10),
+    NavigateToBlock: Skill(navigate_to_block, 300.0),
+    Pick: Skill(pick, 30.0),
+    Place: Skill(place, 30.0),
+}
+
+# The robot stands still while a reading is older than this, and gives up after SILENCE_S.
+STALE_S = {"odometry": 0.45, "joint states": 0.45, "lidar": 0.45, "camera": 3.0}
+SILENCE_S = 6.0
+
+
+@dataclass
+class Call:
+    """A SkillCall in this process."""
+
+    goal: Goal
+    feedback: str = ""
+    outcome: Outcome | None = None
+    is_cancelled: bool = False
+
+    def poll(self) -> Outcome | None:
+        return self.outcome
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+
+
+@dataclass
+class _Run:
+    call: Call
+    started_s: float | None = None
+    steps: Steps[str] | None = None
+
+
+class SkillHost:
+    """A SkillClient. Call `step` at about 25 Hz, whether or not a skill is running."""
+
+    def __init__(
+        self,
+        sizes: PropSizes = COURSE_SIZES,
+        travel: Travel = travel_directly,
+        plan_arm: ArmPlanner = plan_directly,
+    ) -> None:
+        self._settings = sizes, travel, plan_arm
+        self._runs: list[_Run] = []  # the first runs; any others wait for a cancelled one to stop
+        self.robot: Robot | None = None  # from the first odometry and joint states on
+
+    @property
+    def belief(self) -> Belief | None:
+        return self.robot.belief() if self.robot else None
+
+    def start(self, goal: Goal) -> Call:
+        call = Call(goal)
+        running = next((run.call.goal for run in self._runs if not run.call.is_cancelled), None)
+        if running:
+            call.outcome = Outcome(Code.BUSY, f"{type(running).__name__} is running", self.belief)
+        else:
+            self._runs.append(_Run(call))
+        return call
+
+    def step(self, readings: Readings) -> Command:
+        if self.robot is None and readings.odometry and readings.joints:
+            self.robot = Robot(readings.odometry, readings.joints, *self._settings)
+        if self.robot:
+            self.robot.sense(readings)
+        if not self._runs:
+            return STAND_STILL
+        try:
+            return self._advance(self._runs[0], readings)
+        except StopIteration as done:
+            self._finish(Code.OK, done.value)
+            return STAND_STILL
+        except SkillError as error:
+            self._finish(error.code, str(error))
+        except Exception as error:  # a fault in a skill must stop the robot, and not the host
+            logging.getLogger(__name__).exception("a skill crashed")
+            self._finish(Code.INTERNAL, f"{type(error).__name__}: {error}")
+        return (
+            Command(arm=timed(np.array([self.robot.arm_joints] * 2))) if self.robot else STAND_STILL
+        )
+
+    def _advance(self, run: _Run, readings: Readings) -> Command:
+        call, skill = run.call, SKILLS[type(run.call.goal)]
+        if run.started_s is None:
+            run.started_s = readings.time_s
+        running_s = readings.time_s - run.started_s
+        if call.is_cancelled:
+            raise SkillError(Code.CANCELLED, "cancelled")
+        if running_s > skill.deadline_s:
+            raise SkillError(Code.TIMEOUT, f"not done after {skill.deadline_s:.0f} s")
+        for sensor, age_s in self._ages_s(readings).items():
+            if min(age_s, running_s) > SILENCE_S:
+                raise SkillError(
+                    Code.SENSOR_SILENT, f"nothing from the {sensor} for {SILENCE_S:.0f} s"
+                )
+            if age_s > STALE_S[sensor]:
+                call.feedback = f"waiting for the {sensor}"
+                return STAND_STILL
+        assert self.robot is not None
+        if run.steps is None:
+            self.robot.stage = ""
+            run.steps = skill.run(self.robot, call.goal)
+        command = next(run.steps)
+        call.feedback = self.robot.stage
+        return command
+
+    def _ages_s(self, readings: Readings) -> dict[str, float]:
+        # The map's sweep stands for the lidar, so that a scan of nothing but zeros does not count.
+        sweep = self.robot.world.sweep if self.robot else None
+        latest = (readings.odometry, readings.joints, sweep, readings.view)
+        return {
+            sensor: readings.time_s - reading.stamp_s if reading else math.inf
+            for sensor, reading in zip(STALE_S, latest, strict=True)
+        }
+
+    def _finish(self, code: Code, message: str) -> None:
+        run = self._runs.pop(0)
+        if run.steps:
+            run.steps.close()
+        run.call.outcome = Outcome(code, message, self.belief)

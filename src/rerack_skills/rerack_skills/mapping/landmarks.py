@@ -1,0 +1,160 @@
+"""Gathers sightings over time into landmarks, each with a label and a confidence in it."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rerack_core.geometry import Pose
+from rerack_core.props import PropSizes, front_of
+from rerack_core.skill import Landmark
+from rerack_skills.mapping.pose_filter import PoseFilter
+from rerack_skills.mapping.sightings import Sighting, sight_faces, sight_post
+from rerack_skills.mapping.sweep import Sweep
+
+# Votes against every label, so that one frame alone is never enough.
+DOUBT = 0.6
+SURE = 0.7
+# Old votes fade, so that a wrong label can be outvoted.
+VOTE_MEMORY = 0.95
+MISSES_TO_FORGET = 3
+# Within this range, even a coarse lidar cannot pass a handle by.
+SURE_TO_SEE_M = 1.8
+UNSURE_LIFETIME_S = 20.0
+
+
+@dataclass(eq=False)
+class _Track:
+    """One thing. It joins the filter once the lidar has measured it."""
+
+    is_block: bool
+    rough_pose: Pose
+    rough_sigma_m: float
+    votes: dict[str, float] = field(default_factory=dict)
+    seen_s: float = -math.inf
+    misses: int = 0
+
+    @property
+    def label(self) -> str:
+        return max(self.votes, key=self.votes.__getitem__)
+
+    @property
+    def confidence(self) -> float:
+        return self.votes[self.label] / (sum(self.votes.values()) + DOUBT)
+
+
+class Landmarks:
+    def __init__(self, pose_filter: PoseFilter, sizes: PropSizes) -> None:
+        self._filter = pose_filter
+        self._sizes = sizes
+        self._tracks: list[_Track] = []
+
+    def find(self, label: str) -> Landmark | None:
+        """None unless the label is sure."""
+        track = self._best(label)
+        return self._describe(track) if track else None
+
+    def all(self) -> tuple[Landmark, ...]:
+        labels = sorted({track.label for track in self._tracks})
+        return tuple(landmark for label in labels if (landmark := self.find(label)))
+
+    def is_exact(self, label: str) -> bool:
+        """Whether the lidar has measured it. The camera alone gives a rough place and no yaw."""
+        return self._best(label) in self._filter
+
+    def seen_since(self, label: str, time_s: float) -> bool:
+        track = self._best(label)
+        return track is not None and track.seen_s >= time_s
+
+    def exact_poses(self) -> list[tuple[str, Pose]]:
+        """Everything that the lidar has measured, whether or not its label is sure."""
+        return [(track.label, self._pose(track)) for track in self._tracks if track in self._filter]
+
+    def forget(self, label: str) -> None:
+        for track in [track for track in self._tracks if track.label == label]:
+            self._drop(track)
+
+    def expect(self, label: str, sighting: Sighting) -> None:
+        """Take it that a thing is there, though no sensor has confirmed it yet."""
+        self.forget(label)
+        self.vote(label, 1 / (1 - VOTE_MEMORY), sighting, -math.inf)
+
+    def vote(self, label: str, weight: float, sighting: Sighting, stamp_s: float) -> None:
+        """Take in what the camera saw."""
+        pose = self._filter.odometry_frame.compose(sighting.pose)
+        sigma_m = max(sighting.sigmas[:2])
+        track = self._match(label, pose, sighting)
+        if track is None:
+            track = _Track(label.isdigit(), pose, sigma_m)
+            self._tracks.append(track)
+        track.votes = {name: votes * VOTE_MEMORY for name, votes in track.votes.items()}
+        track.votes[label] = track.votes.get(label, 0.0) + weight
+
+        if track not in self._filter:
+            track.seen_s, track.rough_pose, track.rough_sigma_m = stamp_s, pose, sigma_m
+            if sighting.is_exact:
+                self._filter.add(track, sighting)
+        elif sighting.is_exact and track.is_block:  # `follow` has used a dumbbell's beams already
+            self._filter.correct(track, sighting)
+
+    def follow(self, sweep: Sweep) -> None:
+        """Correct the robot and the landmarks by a sweep, and forget what is no longer there."""
+        for track in list(self._tracks):
+            if track in self._filter:
+                expected = self._pose(track).relative_to(self._filter.odometry_frame)
+                follow = self._follow_block if track.is_block else self._follow_dumbbell
+                for sighting in follow(track, expected, sweep):
+                    self._filter.correct(track, sighting)
+                    track.seen_s, track.misses = sweep.stamp_s, 0
+            is_stale = sweep.stamp_s - track.seen_s > UNSURE_LIFETIME_S
+            if track.misses >= MISSES_TO_FORGET or (is_stale and track.confidence < SURE):
+                self._drop(track)
+
+    def _follow_block(self, _: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
+        return sight_faces(expected, sweep, self._sizes)
+
+    def _follow_dumbbell(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
+        self._filter.loosen(track, 0.001)
+        post = min(sweep.posts, key=lambda post: math.dist(post.centre, expected[:2]), default=None)
+        # No other dumbbell can stand nearer than one cube's width.
+        if post and math.dist(post.centre, expected[:2]) < 0.8 * self._sizes.cube_m:
+            return [sight_post(post)]
+        is_near = math.dist(sweep.lidar[:2], expected[:2]) < SURE_TO_SEE_M
+        if is_near and sweep.room_behind(np.array([expected.xy]))[0] > 0.1:
+            track.misses += 1
+        return []
+
+    def _match(self, label: str, pose: Pose, sighting: Sighting) -> _Track | None:
+        """The thing that stands just there, or else the nearest with this label that could."""
+        size_m = self._sizes.block_m if label.isdigit() else self._sizes.cube_m
+        candidates = []
+        for track in self._tracks:
+            distance = math.dist(self._pose(track)[:2], pose[:2])
+            if track.is_block != label.isdigit():
+                continue
+            if sighting.is_exact and track in self._filter and distance < 0.7 * size_m:
+                return track
+            doubt_m = self._sigma_m(track) + max(sighting.sigmas[:2])
+            if track.label == label and distance < 0.7 * size_m + 3 * doubt_m:
+                candidates.append((distance, track))
+        return min(candidates, key=lambda pair: pair[0])[1] if candidates else None
+
+    def _best(self, label: str) -> _Track | None:
+        sure = [t for t in self._tracks if t.label == label and t.confidence >= SURE]
+        return max(sure, key=lambda track: (track in self._filter, track.confidence), default=None)
+
+    def _pose(self, track: _Track) -> Pose:
+        return self._filter.landmark(track) if track in self._filter else track.rough_pose
+
+    def _sigma_m(self, track: _Track) -> float:
+        return self._filter.sigma_m(track) if track in self._filter else track.rough_sigma_m
+
+    def _describe(self, track: _Track) -> Landmark:
+        pose = self._pose(track)
+        pose = front_of(pose, np.zeros(2))[0] if track.is_block else pose._replace(yaw=0.0)
+        return Landmark(track.label, pose, track.confidence, self._sigma_m(track))
+
+    def _drop(self, track: _Track) -> None:
+        self._tracks.remove(track)
+        if track in self._filter:
+            self._filter.remove(track)

@@ -1,0 +1,119 @@
+"""All that the robot knows of its surroundings, kept up to date from its readings."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rerack_core.body import Odometry, Readings, Scan, View
+from rerack_core.geometry import Array, Pose, Rectangle, lengths
+from rerack_core.props import PropSizes
+from rerack_core.robot_model import RobotModel
+from rerack_skills.mapping.landmarks import Landmarks
+from rerack_skills.mapping.obstacles import Returns
+from rerack_skills.mapping.odometry_log import OdometryLog
+from rerack_skills.mapping.pose_filter import PoseFilter
+from rerack_skills.mapping.sightings import UNKNOWN, Sighting, sight
+from rerack_skills.mapping.sweep import Sweep
+
+OWN_MARGIN_M = 0.02
+
+
+class WorldModel:
+    """Poses and points are in the map frame, whose origin is where the robot started."""
+
+    def __init__(self, model: RobotModel, sizes: PropSizes, first: Odometry) -> None:
+        self._model = model
+        self._sizes = sizes
+        self._lidar = Pose(*model.position_of("base_scan")[:2])
+        self._camera = Pose(*model.position_of("camera_rgb_frame")[:2])
+        self._log = OdometryLog()
+        self._filter = PoseFilter(first.pose)
+        self._surfaces, self._posts = Returns(), Returns()
+        self._view_stamp_s = -math.inf
+        self._obstacles: dict[str, Array] = {}
+        self.landmarks = Landmarks(self._filter, sizes)
+        self.sweep: Sweep | None = None  # the last that saw anything
+
+    @property
+    def robot(self) -> Pose:
+        return self._filter.robot
+
+    @property
+    def odometry_frame(self) -> Pose:
+        return self._filter.odometry_frame
+
+    def update(self, readings: Readings, held: str, gripper: Array) -> None:
+        """`gripper` is in the base's frame. The colour `held` there is no landmark or obstacle."""
+        if readings.odometry:
+            self._log.add(readings.odometry)
+            self._filter.move(readings.odometry.pose)
+        if readings.scan and (not self.sweep or readings.scan.stamp_s > self.sweep.stamp_s):
+            self._take_scan(readings.scan, gripper if held else None)
+        if readings.view and readings.view.stamp_s > self._view_stamp_s:
+            self._take_view(readings.view, held)
+
+    def expect_dumbbell(self, color: str, point: Array) -> None:
+        pose = Pose(*point).relative_to(self.odometry_frame)
+        self.landmarks.expect(color, Sighting(pose, (0.02, 0.02, UNKNOWN)))
+
+    def obstacles(self, except_color: str = "") -> Array:
+        """Points on the outline of everything that the robot must not touch."""
+        if except_color not in self._obstacles:
+            self._obstacles[except_color] = self._outlines(except_color)
+        return self._obstacles[except_color]
+
+    def _outlines(self, except_color: str) -> Array:
+        side = self._sizes.block_m
+        outlines, posts = [self._surfaces.points], self._posts.points
+        for label, pose in self.landmarks.exact_poses():
+            if label.isdigit():
+                corners = Rectangle(pose, side, side).corners()
+                outlines.extend(
+                    np.linspace(corners, np.roll(corners, 1, axis=0), 20, endpoint=False)
+                )
+                continue
+            posts = posts[lengths(posts - pose.xy) > self._sizes.cube_m]
+            if label == except_color:
+                outlines[0] = outlines[0][lengths(outlines[0] - pose.xy) > self._sizes.cube_m]
+            else:
+                posts = np.vstack([posts, pose.xy])
+        # The lidar sees only a dumbbell's handle, so any post may have cubes round it.
+        angles = np.linspace(0, math.tau, 16, endpoint=False)
+        ring = self._sizes.dumbbell_radius_m * np.c_[np.cos(angles), np.sin(angles)]
+        return np.vstack([*outlines, (posts[:, None] + ring).reshape(-1, 2)])
+
+    def _take_scan(self, scan: Scan, load: Array | None) -> None:
+        then = self._log.at(scan.stamp_s)
+        if then is None:
+            return
+
+        def is_own(points: Array) -> NDArray[np.bool_]:
+            local = then.pose.to_local(points)
+            own = self._model.footprint.distance(local) < OWN_MARGIN_M
+            if load is not None:
+                own |= lengths(local - load) < self._sizes.dumbbell_radius_m + OWN_MARGIN_M
+            return own
+
+        sweep = Sweep(scan, then.pose.compose(self._lidar), is_own, self._sizes)
+        if sweep.is_blind:
+            return
+        self.sweep = sweep
+        self.landmarks.follow(sweep)
+        posts = np.array([post.centre for post in sweep.posts]).reshape(-1, 2)
+        self._surfaces.update(sweep, sweep.surface_points, self.odometry_frame)
+        self._posts.update(sweep, posts, self.odometry_frame)
+        self._obstacles.clear()
+
+    def _take_view(self, view: View, held: str) -> None:
+        then = self._log.at(view.stamp_s)
+        if then is None or self.sweep is None:
+            return
+        self._view_stamp_s = view.stamp_s
+        camera = then.pose.compose(self._camera)
+        for detection in view.detections:
+            if detection.label == held:
+                continue
+            if sighting := sight(detection, camera, view.intrinsics, self.sweep, self._sizes):
+                self.landmarks.vote(detection.label, detection.confidence, sighting, view.stamp_s)
+        self._obstacles.clear()

@@ -1,0 +1,93 @@
+"""The robot as a skill sees it: its latest readings, its map, and the two ports it moves by."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rerack_core.body import ArmTrajectory, JointStates, Odometry, Readings
+from rerack_core.geometry import Array, Pose
+from rerack_core.props import PropSizes
+from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
+from rerack_core.skill import Belief, Code, Landmark
+from rerack_skills.arm.kinematics import Kinematics
+from rerack_skills.mapping.world_model import WorldModel
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+
+# Drives to near a pose of the map. The heading is a hint; docking sets the final one.
+Travel = Callable[["Robot", Pose], Steps[None]]
+# Finds a way for the arm, from where it is to these joint positions.
+ArmPlanner = Callable[["Robot", Array], Steps[ArmTrajectory]]
+
+GRIP_TOLERANCE_M = 0.008  # of the gap between the fingers
+
+
+class Robot:
+    def __init__(
+        self,
+        odometry: Odometry,
+        joints: JointStates,
+        sizes: PropSizes,
+        travel: Travel,
+        plan_arm: ArmPlanner,
+    ) -> None:
+        self.model = robot_model()
+        self.kinematics = Kinematics(self.model)
+        self.sizes = sizes
+        self.travel = travel
+        self.plan_arm = plan_arm
+        self.world = WorldModel(self.model, sizes, odometry)
+        self.time_s = odometry.stamp_s
+        self.odometry = odometry
+        self.held = ""  # the colour in the gripper
+        self.stage = ""  # what the running skill is doing, as feedback
+        self.viewpoints: list[Array] = []  # places from which it has looked all round
+        self._take_joints(joints)
+
+    def sense(self, readings: Readings) -> None:
+        self.time_s = readings.time_s
+        self.odometry = readings.odometry or self.odometry
+        if readings.joints:
+            self._take_joints(readings.joints)
+        if self._finger_gap_m < self.sizes.handle_diameter_m - GRIP_TOLERANCE_M:
+            self.held = ""
+        self.world.update(readings, self.held, self.gripper_point[:2])
+
+    @property
+    def pose(self) -> Pose:
+        return self.world.robot
+
+    @property
+    def grips_a_handle(self) -> bool:
+        return abs(self._finger_gap_m - self.sizes.handle_diameter_m) <= GRIP_TOLERANCE_M
+
+    def belief(self) -> Belief:
+        return Belief(self.pose, self.world.landmarks.all(), self.held)
+
+    def landmark(self, label: str) -> Landmark:
+        landmark = self.world.landmarks.find(label)
+        if landmark is None:
+            raise SkillError(Code.NOT_FOUND, f"does not know where {name_of(label)} is")
+        return landmark
+
+    def target_point(self, label: str) -> Array:
+        """A dumbbell's place, or the spot in front of a block."""
+        offset_m = self.sizes.spot_m if label.isdigit() else 0.0
+        return self.landmark(label).pose.to_parent((offset_m, 0))
+
+    def wait(self, duration_s: float) -> Steps[None]:
+        end_s = self.time_s + duration_s
+        while self.time_s < end_s:
+            yield STAND_STILL
+
+    def _take_joints(self, joints: JointStates) -> None:
+        self.arm_joints = np.array([joints.positions[name] for name in ARM_JOINTS])
+        self.gripper_point = self.kinematics.forward(self.arm_joints)
+        # The real gripper reports only its driven finger.
+        fingers = [joints.positions[name] for name in FINGER_JOINTS if name in joints.positions]
+        self.finger_m = math.fsum(fingers) / len(fingers)
+        self._finger_gap_m = 2 * (self.model.joints[FINGER_JOINTS[0]].origin[1] + self.finger_m)
+
+
+def name_of(label: str) -> str:
+    return f"block {label}" if label.isdigit() else f"the {label} dumbbell"

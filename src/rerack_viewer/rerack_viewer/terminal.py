@@ -1,0 +1,64 @@
+"""Shows the mission tree on stderr: redrawn in place on a terminal, and as a log elsewhere."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+from rich.tree import Tree
+
+from rerack_core.mission import Progress
+
+MARKS = {
+    "INVALID": ("-", "dim"),
+    "RUNNING": (">", "bold yellow"),
+    "SUCCESS": ("+", "green"),
+    "FAILURE": ("x", "red"),
+}
+
+
+def draw_tree(progress: Progress) -> Tree:
+    branch = [Tree(Text(f"Robot time {progress.robot_time_s:.1f} s", style="bold"))]
+    for row in progress.rows:
+        mark, style = MARKS[row.status]
+        line = Text(f"{mark} {row.name}", style=style, no_wrap=True, overflow="ellipsis")
+        if row.feedback and row.status != "INVALID":
+            line.append(f"  {row.feedback}", style="not bold default")
+        branch[row.depth + 1 :] = [branch[row.depth].add(line)]
+    return branch[0]
+
+
+@contextmanager
+def live_tree(console: Console | None = None) -> Iterator[Callable[[Progress], None]]:
+    """Yield a callback for each tick. It only keeps the tick; a thread does the drawing."""
+    console = console or Console(stderr=True)
+    if not console.is_terminal:
+        yield _Log(console)
+        return
+    latest: list[Progress] = []
+
+    def keep(progress: Progress) -> None:
+        latest[:] = [progress]
+
+    def draw() -> Tree | str:
+        return draw_tree(latest[0]) if latest else "Starting the robot..."
+
+    with Live(console=console, get_renderable=draw, refresh_per_second=10, redirect_stdout=False):
+        yield keep
+
+
+class _Log:
+    """A line whenever a leaf has something new to say, and the whole tree at the end."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._said: dict[str, str] = {}
+
+    def __call__(self, progress: Progress) -> None:
+        for row in progress.leaves:
+            if row.feedback and row.feedback != self._said.get(row.name):
+                self._console.out(f"{progress.robot_time_s:6.1f} s  {row.name}: {row.feedback}")
+            self._said[row.name] = row.feedback
+        if progress.finished:
+            self._console.print(draw_tree(progress))
