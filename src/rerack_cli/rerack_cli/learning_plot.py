@@ -83,6 +83,11 @@ def _draw_table(figure: Figure, axes: Axes, policy: Policy) -> None:
             ink = "black" if table[row, column] > 0.6 * top else "white"
             text = f"{table[row, column]:.3g}" if table[row, column] >= 0.01 else "0"
             axes.text(column, row, text, color=ink, ha="center", va="center", fontsize=8)
+    else:
+        # The discount leaves the first rows too dark to tell their best moves apart.
+        rows, columns = np.nonzero(table == np.nanmax(table, axis=1, keepdims=True))
+        axes.plot(columns, rows, "o", color="white", markeredgecolor="black")
+        title += " (dots: best moves)"
     moves = [_pairs([move]) for move in task.legal_moves({})]
     axes.set_xticks(range(task.action_count), moves, rotation=90, fontsize=8)
     names = [f"{task.state(placed)}: {_pairs(placed.items()) or 'start'}" for placed in states]

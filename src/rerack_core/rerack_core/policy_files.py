@@ -24,6 +24,8 @@ def read_policy(path: Path, task: Task | None = None) -> Policy:
     """As `load_policy`, but it may be ambiguous or trained only in part."""
     path = Path(path)
     content = read_bytes(path, LIMIT_BYTES)
+    if not content.strip():
+        raise InputError(f"{path}: the file is empty. Check that it was saved.")
     is_json = b"{" in content[:16] or (path.suffix.lower() == ".json" and b"[" not in content[:16])
     policy = (_read_own_format if is_json else read_q_table)(path, content, task)
     if not any(any(row.values()) for row in policy.table.values()):

@@ -14,6 +14,8 @@ from rerack_core.files import read_bytes
 MERGE_KEY = "<<"
 OTHER_SPELLINGS = {"colour": "color"}
 
+_Entry = tuple[str, "Field", "Field"]
+
 
 @dataclass(frozen=True)
 class Field:
@@ -100,9 +102,10 @@ class Field:
         except ValueError:
             return math.nan
 
-    def _entries(self, may_merge: bool = True) -> list[tuple[str, "Field", "Field"]]:
+    def _entries(self, may_merge: bool = True) -> list[_Entry]:
         """Each key, its own field and its value's, with those that `<<: *anchor` brings in."""
-        own, merged = [], []
+        own: list[_Entry] = []
+        merged: list[_Entry] = []
         for key_node, node in self.node.value if isinstance(self.node, yaml.MappingNode) else ():
             key_field = Field(self.file, self.place, key_node)
             key = OTHER_SPELLINGS.get(key_field.word(), key_field.word())

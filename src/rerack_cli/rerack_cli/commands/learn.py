@@ -113,6 +113,8 @@ def _check_outputs(args: argparse.Namespace) -> None:
     for path in filter(None, (args.output, args.plot)):
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{path}: cannot be written. Name a file in a folder that exists.")
+        if path.exists() and path.samefile(args.scenario):
+            raise InputError(f"{path}: this is the scenario. Name another file to write.")
     if args.plot and args.plot.suffix.lower() not in PLOT_SUFFIXES:
         raise InputError(f"{args.plot}: end the plot's name in one of {', '.join(PLOT_SUFFIXES)}.")
     if args.output and args.output.suffix.lower() in (".csv", ".txt", ".yaml", ".yml"):

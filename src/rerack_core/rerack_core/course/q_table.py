@@ -1,10 +1,9 @@
 """Reads a student's Q table: a row for each state and a column for each action."""
 
 import math
-import re
 from pathlib import Path
 
-from rerack_core.course.sheet import Sheet, numbering, read_sheet
+from rerack_core.course.sheet import MOVE_HEADING, Sheet, numbering, read_sheet
 from rerack_core.errors import InputError
 from rerack_core.policy import Policy
 from rerack_core.props import COLORS, LABELS
@@ -19,7 +18,6 @@ USUAL_TASKS = [
     for blocks in range(dumbbells, len(LABELS) + 1)
 ]
 COURSE_TASK = Task.of(USUAL_COLORS[:3], LABELS[:3])
-COLOR_NAME = re.compile("|".join(COLORS))
 
 
 def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
@@ -81,9 +79,9 @@ def _actions(sheet: Sheet, task: Task) -> list[int]:
     if len(headings) < task.action_count:
         return in_order
     named = [
-        Move(color[0], int(label[0]))
+        Move(match[1], int(match[2]))
         for heading in headings
-        if (color := COLOR_NAME.search(heading)) and (label := re.search(r"\d(?=\D*$)", heading))
+        if (match := MOVE_HEADING.fullmatch(heading))
     ]
     if len(named) < len(headings):
         return numbering(headings) or in_order

@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from rerack_core.errors import InputError
+from rerack_core.props import COLORS
 
+LIMIT_LINES = 25_000
 SEPARATORS = "\t;|, "
 NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
 NO_VALUE = ("", "-", "na", "n/a", "#n/a", "none", "null")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #REF!
+MOVE_HEADING = re.compile(rf".{{0,40}}?({'|'.join(COLORS)})\D*(\d)\D*", re.IGNORECASE)
+ACTION_HEADING = re.compile(r"(a|action)[ _]?\d+", re.IGNORECASE)
 ONE_INTEGER = re.compile(r"\D*?(\d{1,9})([.,]0+)?\D*")
 
 
@@ -37,12 +42,17 @@ def read_sheet(path: Path, content: bytes) -> Sheet:
     text = content.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text. Save the table as CSV in UTF-8.")
+    text = text.replace("\N{MINUS SIGN}", "-")
+    lines = _printed_rows(text) if text.lstrip().startswith("[") else _lines(text)
+    if len(lines) > LIMIT_LINES:
+        raise InputError(f"{path}: past the limit of {LIMIT_LINES:,} rows. Check the file's name.")
     try:
-        rows, separator = _split(text.replace("\N{MINUS SIGN}", "-"))
+        rows, separator = _split(lines)
     except csv.Error as error:
         raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
     blank_lines = [row.line for row in rows if not any(row.cells)]
-    headings, rows = _body(path, [row for row in rows if any(row.cells)])
+    header, rows = _body(path, [row for row in rows if any(row.cells)])
+    headings, rows = _without_side_columns(header, rows)
     rows = _rectangle(path, rows)
     # Where illegal moves are left empty, a state with no legal move is a row of bare separators.
     if not all(row.cells[0] for row in rows):
@@ -77,7 +87,7 @@ def _numbers_in(cells: list[str]) -> list[str]:
     return [cell for cell in cells if NUMBER.fullmatch(cell)]
 
 
-def _split(text: str) -> tuple[list[Row], str]:
+def _split(lines: list[tuple[int, str]]) -> tuple[list[Row], str]:
     """The lines, cut at the separator that yields the most numbers."""
 
     def cut(line: str, separator: str) -> list[str]:
@@ -85,7 +95,6 @@ def _split(text: str) -> tuple[list[Row], str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator == ","))
         return [cell.strip() for cell in cells]
 
-    lines = _printed_rows(text) if text.lstrip().startswith("[") else _lines(text)
     sample = [line[:2000] for _, line in lines[-50:]]
     separator = max(
         SEPARATORS, key=lambda mark: sum(len(_numbers_in(cut(line, mark))) for line in sample)
@@ -110,11 +119,11 @@ def _body(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     """The header's cells and the rows below it, without titles, comments and notes."""
 
     def is_numeric(row: Row) -> bool:
-        filled = [cell for cell in row.cells if cell.lower() not in NO_VALUE]
+        filled = [cell.strip("()-%") for cell in row.cells if cell.lower() not in NO_VALUE]
         return 2 * len(_numbers_in(filled)) > len(filled)
 
     def is_comment(row: Row) -> bool:
-        return row.cells[0].startswith("#") and row.cells[0].lower() not in NO_VALUE
+        return bool(COMMENT.match(row.cells[0]))
 
     numeric = [i for i, row in enumerate(rows) if is_numeric(row) and not is_comment(row)]
     if not numeric:
@@ -124,8 +133,23 @@ def _body(path: Path, rows: list[Row]) -> tuple[list[str], list[Row]]:
     counted = _numbers_in(rows[first].cells)
     if first < last and (len(counted) > 2 or not rows[first].cells[0]) and numbering(counted):
         first += 1
-    headings = [cell for cell in rows[first - 1].cells if cell] if first else []
-    return headings, [row for row in rows[first : last + 1] if not is_comment(row)]
+    header = rows[first - 1].cells if first else []
+    return header, [row for row in rows[first : last + 1] if not is_comment(row)]
+
+
+def _without_side_columns(header: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Where the header names the actions, drop notes beside them and put any index in front."""
+    named = [
+        i
+        for i, heading in enumerate(header)
+        if MOVE_HEADING.fullmatch(heading) or ACTION_HEADING.fullmatch(heading)
+    ]
+    if not named or any(len(row.cells) != len(header) for row in rows):
+        return [heading for heading in header if heading], rows
+    others = [i for i in range(named[0], len(header)) if i not in named]
+    indexes = [i for i in others if numbering([row.cells[i] for row in rows])]
+    kept = [*range(named[0]), *indexes, *named]
+    return [header[i] for i in named], [Row(row.line, [row.cells[i] for i in kept]) for row in rows]
 
 
 def _rectangle(path: Path, rows: list[Row]) -> list[Row]:

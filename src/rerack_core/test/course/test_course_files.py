@@ -63,6 +63,8 @@ SPELLINGS = {
     "sorted rows": text([["state", *NAMES], *sorted(INDEXED, key=lambda row: -row[3])]),
     "reordered columns": text([NAMES[::-1]] + [row[::-1] for row in ROWS]),
     "reordered numbers": text([range(8, -1, -1)] + [row[::-1] for row in ROWS]),
+    "index last": text([[*NAMES, "state"]] + [[*row, s] for s, *row in INDEXED[::-1]]),
+    "column of notes": text([[*NAMES, "note"]] + [[*row, "checked"] for row in ROWS]),
     "title and notes": f"Lab 3,,,\n,,,\n{text(ROWS[:9])},,,\n# half\n{text(ROWS[9:])}Saved 2021\n",
     "offset in the sheet": text([["", "", *row] for row in ROWS]),
     "markdown": text([["", *NAMES], ["", *["---"] * 9]] + [["", *row] for row in ROWS], " | "),
@@ -113,8 +115,11 @@ REFUSALS = {
     "line 1: '1,5' is ambiguous, as both": text(with_cell(0, 2, "1,5"), ";"),
     "64 rows of 18": text(ROWS).replace(".", ","),
     "header.*not those of": text([[name.replace("3", "4") for name in NAMES], *ROWS]),
-    "no table of numbers": "",
+    "line 1: '#REF!' is not": text(with_cell(0, 0, "#REF!")),
+    "empty": "",
+    "no table of numbers": text([NAMES]),
     "not UTF-8 text": "PK\3\4\0\0",
+    "limit of 25,000 rows": "0\n" * 30_000,
     "limit": "0," * 1_100_000,
 }
 
