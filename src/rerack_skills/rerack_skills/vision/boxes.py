@@ -1,6 +1,8 @@
 """Arithmetic on boxes of pixels."""
 
 import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from rerack_core.body import Box, Image
 
@@ -18,6 +20,14 @@ def boxes_of(mask: Image) -> list[Box]:
 def window(box: Box) -> tuple[slice, slice]:
     """The index of the box's pixels. It may reach past the image's edges."""
     return slice(max(0, box.y), box.y + box.height), slice(max(0, box.x), box.x + box.width)
+
+
+def band_of(marked: NDArray[np.bool_], step: int, margin: int) -> slice:
+    """The rows from the first mark to the last, where there is a mark for every `step` rows."""
+    rows = step * np.flatnonzero(marked)
+    return (
+        slice(max(0, int(rows[0]) - margin), int(rows[-1]) + margin) if len(rows) else slice(0, 0)
+    )
 
 
 def grown(box: Box, margin: int) -> Box:

@@ -1,13 +1,14 @@
 """Finds dark marks that could be digits, and cuts them out for a reader."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Protocol
 
 import cv2
 import numpy as np
 
 from rerack_core.body import Box, Image
-from rerack_skills.vision.boxes import boxes_of, window
+from rerack_skills.vision.boxes import band_of, boxes_of, window
 
 SHORTEST_PX = 14
 NARROWEST, WIDEST = 0.14, 1.2  # width over height
@@ -17,9 +18,8 @@ THIN_STROKE = np.ones((13, 13), np.uint8)
 COARSE = 4
 # Ink is darker than these, by the level of its paper. Blur leaves a thin stroke faint, but a
 # broad one must be darker than a face in shade.
-_LEVELS = np.arange(256)
-THIN_INK = np.clip(0.86 * _LEVELS - 4, 0, 255).astype(np.uint8)
-BROAD_INK = np.clip(0.42 * _LEVELS - 2, 0, 255).astype(np.uint8)
+THIN_INK, BROAD_INK = 0.86, 0.42
+NOISE_LEVELS = 4
 
 PATCH_ROWS, PATCH_COLUMNS = 32, 24
 
@@ -36,28 +36,56 @@ def brightness_of(image: Image) -> Image:
 
 
 def find_candidates(image: Image) -> list[Box]:
-    """Boxes of ink, of a digit's proportions and clear of the frame's edge."""
-    rows, columns = image.shape[:2]
+    """Boxes of grey or black ink, of a digit's proportions and whole in the frame."""
+    # Rows of plain floor or sky are most of a robot's view, and need no closer look.
+    grey = cv2.cvtColor(image[::COARSE], cv2.COLOR_RGB2GRAY)
+    rows = band_of(grey.min(axis=1) < 0.75 * grey.max(axis=1), COARSE, margin=16)
+    if rows.stop == 0:
+        return []
+    band = image[rows]
+    brightness = brightness_of(band)
+    ink = _ink_of(brightness, broadest_px=max(min(image.shape[:2]) // 4, 28))
     boxes = [
-        box
-        for box in boxes_of(_ink_of(brightness_of(image)))
+        box._replace(y=box.y + rows.start)
+        for box in boxes_of(ink)
         if box.height >= SHORTEST_PX
         and NARROWEST <= box.width / box.height <= WIDEST
-        and 0 < box.x < columns - box.width
-        and 0 < box.y < rows - box.height
+        and not _is_cut(box, brightness)
+        and not _is_colored(band[window(box)])
     ]
     return sorted(boxes, key=lambda box: -box.height)[:MOST_CANDIDATES]
 
 
-def _ink_of(brightness: Image) -> Image:
+def _ink_of(brightness: Image, broadest_px: int) -> Image:
     smooth = cv2.GaussianBlur(brightness, (3, 3), 0)
     # A closing wipes out whatever is narrower than its kernel, and leaves the paper.
-    thin = cv2.LUT(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, THIN_STROKE), THIN_INK)
+    near_paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, THIN_STROKE)
     coarse = np.ascontiguousarray(smooth[::COARSE, ::COARSE])
-    side = max(min(coarse.shape) // 4, 7) | 1
-    paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-    broad = cv2.resize(cv2.LUT(paper, BROAD_INK), smooth.shape[::-1])
-    return cv2.compare(smooth, cv2.max(thin, broad), cv2.CMP_LT)
+    broad_stroke = np.ones((broadest_px // COARSE | 1,) * 2, np.uint8)
+    far_paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, broad_stroke)
+    broad = cv2.resize(_faded(far_paper, BROAD_INK), smooth.shape[::-1])
+    return cv2.compare(smooth, cv2.max(_faded(near_paper, THIN_INK), broad), cv2.CMP_LT)
+
+
+def _faded(paper: Image, factor: float) -> Image:
+    return cv2.addWeighted(paper, factor, paper, 0, -NOISE_LEVELS * factor)
+
+
+def _is_cut(box: Box, brightness: Image) -> bool:
+    """Whether the ink itself reaches the picture's edge, and not just its blur."""
+    rows, columns = brightness.shape
+    touches = (box.y == 0, box.y + box.height == rows, box.x == 0, box.x + box.width == columns)
+    if not any(touches):
+        return False
+    mark = brightness[window(box)]
+    edges = compress((mark[0], mark[-1], mark[:, 0], mark[:, -1]), touches)
+    return min(edge.min() for edge in edges) < (int(mark.min()) + int(mark.max())) / 2
+
+
+def _is_colored(mark: Image) -> bool:
+    """A dumbbell's handle is often darker than what lies behind it."""
+    channels = cv2.mean(mark)[:3]
+    return min(channels) < 0.45 * max(channels)
 
 
 def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:

@@ -1,21 +1,40 @@
 """Finds dumbbells by their colour."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from rerack_core.body import Box, Detection, Image
-from rerack_skills.vision.boxes import boxes_of, gaps, grown, hull, scaled, shrunk, window
+from rerack_core.geometry import Array
+from rerack_skills.vision.boxes import band_of, boxes_of, gaps, grown, hull, scaled, shrunk, window
 from rerack_skills.vision.color_ranges import ColorRanges
 
-SHRINK = 2
+GLANCE, SHRINK = 4, 2
 SQUARE = np.ones((3, 3), np.uint8)
 STRONGEST_CAST = 1.35
 MOST_PIECES = 64
 
 
 def find_dumbbells(image: Image, ranges: ColorRanges) -> list[Detection]:
-    small = shrunk(image, SHRINK)
-    hue, saturation, value = cv2.split(cv2.cvtColor(_without_cast(small), cv2.COLOR_RGB2HSV))
+    # A glance at every fourth pixel gives the cast, and the rows worth a closer look.
+    size = (image.shape[1] // GLANCE, image.shape[0] // GLANCE)
+    glance = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST)
+    glance_hsv = cv2.cvtColor(glance, cv2.COLOR_RGB2HSV)
+    strong = cv2.inRange(glance_hsv, (0, 0.75 * ranges.saturation, ranges.chroma), (255.0,) * 3)
+    rows = band_of(strong.any(axis=1), GLANCE, margin=3 * GLANCE)
+    if rows.stop == 0:
+        return []
+    balanced = cv2.transform(shrunk(image[rows], SHRINK), _balance(glance, glance_hsv))
+    dumbbells = []
+    for found in _find_in(cv2.cvtColor(balanced, cv2.COLOR_RGB2HSV), ranges):
+        box = scaled(found.box, SHRINK)
+        dumbbells.append(replace(found, box=box._replace(y=box.y + rows.start)))
+    return dumbbells
+
+
+def _find_in(hsv: Image, ranges: ColorRanges) -> list[Detection]:
+    hue, saturation, value = cv2.split(hsv)
     chroma = cv2.multiply(saturation, value, scale=1 / 255)
     colored = (saturation >= round(ranges.rim_saturation)) & (chroma >= round(ranges.chroma))
     numbers = cv2.LUT(hue, ranges.number_by_hue) * colored
@@ -32,23 +51,19 @@ def find_dumbbells(image: Image, ranges: ColorRanges) -> list[Detection]:
         if peak >= ranges.saturation:
             name = ranges.names[number - 1]
             pieces.setdefault(name, []).append(Detection(name, peak / 255, grown(box, 1)))
-    frame = Box(0, 0, small.shape[1], small.shape[0])
-    return [
-        Detection(whole.label, whole.confidence, scaled(_within(whole.box, frame), SHRINK))
-        for group in pieces.values()
-        for whole in _joined(group)
-    ]
+    frame = Box(0, 0, hsv.shape[1], hsv.shape[0])
+    wholes = [whole for group in pieces.values() for whole in _joined(group)]
+    return [replace(whole, box=_within(whole.box, frame)) for whole in wholes]
 
 
-def _without_cast(image: Image) -> Image:
-    """Balance the channels on the greyish pixels. A cast can move magenta to pink's hue."""
-    sample = np.ascontiguousarray(image[::8, ::8])
-    greyish = cv2.inRange(cv2.cvtColor(sample, cv2.COLOR_RGB2HSV), (0, 0, 20), (180, 115, 250))
+def _balance(image: Image, hsv: Image) -> Array:
+    """A matrix that turns the greyish pixels grey. A cast can move magenta to pink's hue."""
+    greyish = cv2.inRange(hsv, (0, 0, 20), (180, 115, 250))
     if cv2.countNonZero(greyish) < 0.05 * greyish.size:
-        return image
-    means = np.array(cv2.mean(sample, greyish)[:3])
+        return np.eye(3)
+    means = np.array(cv2.mean(image, greyish)[:3])
     gains = np.clip(means.mean() / means, 1 / STRONGEST_CAST, STRONGEST_CAST)
-    return cv2.transform(image, np.diag(gains / gains.max()))
+    return np.diag(gains / gains.max())
 
 
 def _spanning_number(core: Image) -> int:
@@ -77,4 +92,4 @@ def _joined(pieces: list[Detection]) -> list[Detection]:
 def _belong_together(a: Box, b: Box) -> bool:
     across, down = gaps(a, b)
     height = max(a.height, b.height)
-    return across <= 0.5 * height and down <= 2 * height
+    return across <= 0.75 * height and down <= 2 * height

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rerack_core.body import Box, Image
 from rerack_core.errors import InputError
-from rerack_core.files import read_bytes, replacing
+from rerack_core.files import read_bytes
 from rerack_skills.vision.candidates import PATCH_COLUMNS, PATCH_ROWS, patch_of
 
 Floats = NDArray[np.float32]
@@ -34,36 +34,49 @@ class NetworkReader:
         self._layers = load_layers(path)
 
     def __call__(self, image: Image, boxes: Sequence[Box]) -> list[tuple[str, float] | None]:
-        chances = [chances_of(patch_of(image, box), self._layers) for box in boxes]
-        best = [(int(row.argmax()), float(row.max())) for row in chances]
-        return [(str(digit), p) if digit and p >= SURE else None for digit, p in best]
+        if not boxes:
+            return []
+        chances = chances_of(np.stack([patch_of(image, box) for box in boxes]), self._layers)
+        best = zip(chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist(), strict=True)
+        return [
+            (str(digit), chance) if digit and chance >= SURE else None for digit, chance in best
+        ]
 
 
 def as_input(patches: Image) -> Floats:
-    return patches.astype(np.float32) / 80 - np.array([2, 0], np.float32)
+    """Grey paper becomes 0, like the padding."""
+    x = patches * np.float32(1 / 80)
+    x[..., 0] -= 2
+    return x.astype(np.float32, copy=False)
 
 
-def chances_of(patch: Image, layers: Sequence[Layer]) -> Floats:
-    """The probability of each class."""
-    x = as_input(patch)
+def chances_of(patches: Image, layers: Sequence[Layer]) -> Floats:
+    """The probability of each class, a row for each patch."""
+    x = as_input(patches)
     for (side, stride, _, _), (weights, biases) in zip(CONVOLUTIONS, layers, strict=False):
-        rows, columns, channels = x.shape
-        padded = np.zeros((rows + 2, columns + 2, channels), np.float32)
-        padded[1:-1, 1:-1] = x
-        down, across, deep = padded.strides
-        shape = (rows // stride, columns // stride)
-        strides = (stride * down, stride * across, down, deep)
+        count, rows, columns, channels = x.shape
+        padded = np.zeros((count, rows + 2, columns + 2, channels), np.float32)
+        padded[:, 1:-1, 1:-1] = x
+        next_patch, down, across, deep = padded.strides
+        shape = (count, rows // stride, columns // stride)
+        strides = (next_patch, stride * down, stride * across, down, deep)
         windows = as_strided(padded, (*shape, side, side * channels), strides)
-        x = np.maximum(windows.reshape(-1, len(weights)) @ weights + biases, 0).reshape(*shape, -1)
-    (hidden_weights, hidden_biases), (weights, biases) = layers[-2:]
-    scores = np.maximum(x.ravel() @ hidden_weights + hidden_biases, 0) @ weights + biases
-    odds = np.exp(scores - scores.max())
-    return odds / odds.sum()
+        x = _rectified(windows.reshape(-1, len(weights)), weights, biases).reshape(*shape, -1)
+    hidden, (weights, biases) = layers[-2:]
+    scores = _rectified(x.reshape(len(x), -1), *hidden) @ weights + biases
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
-def save_layers(layers: Sequence[Layer], path: Path) -> None:
+def _rectified(inputs: Floats, weights: Floats, biases: Floats) -> Floats:
+    outputs = inputs @ weights
+    outputs += biases
+    return np.maximum(outputs, 0, out=outputs)
+
+
+def write_layers(layers: Sequence[Layer], path: Path) -> None:
     values = np.concatenate([part.ravel() for layer in layers for part in layer])
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with path.open("wb") as file:
         np.savez(file, version=FORMAT_VERSION, values=values.astype(np.float16))
 
 

@@ -1,8 +1,11 @@
 """Which of Debian's fonts train the reader, which guide its design, and which only score it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from rerack_core.errors import MissingPartError
+from PIL import ImageFont
+
+from rerack_core.errors import InputError, MissingPartError
 
 FOLDER = Path("/usr/share/fonts")
 
@@ -63,3 +66,13 @@ def font_families(name: str) -> list[list[Path]]:
             f"'sudo apt install {' '.join(missing)}'."
         )
     return list(families.values())
+
+
+def own_fonts(files: Sequence[Path]) -> list[list[Path]]:
+    """A user's fonts, each as a family of one. Raises InputError."""
+    for file in files:
+        try:
+            ImageFont.truetype(str(file))
+        except OSError as error:
+            raise InputError(f"{file}: {error}. Name a TrueType or OpenType font file.") from error
+    return [[file] for file in files]

@@ -14,6 +14,7 @@ from PIL import ImageDraw, ImageFont
 from rerack_core.body import Box, Image
 from rerack_core.geometry import Array
 from rerack_core.props import COLORS
+from rerack_skills.vision.boxes import window
 
 GLYPH_PX = 96
 CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
@@ -61,12 +62,30 @@ class Painter:
         image = cv2.cvtColor(image, cv2.COLOR_GRAY2RGB)
         box = Box(*cv2.boundingRect((ink > 50).view(np.uint8)))
         seen = ink.copy()
-        if (chance := rng.random()) < 0.2:
+        if (chance := rng.random()) < 0.25:
             self._hide_by_block(image, seen, box, paper)
-        elif chance < 0.4:
+        elif chance < 0.45:
             self._hide_by_dumbbell(image, seen, box, paper)
+        image = self._photographed(image, height_px)
+        if rng.random() < 0.1:
+            frame = self._frame_beside(box, side)
+            image, seen = image[window(frame)], seen[window(frame)]
+            box = box._replace(x=box.x - frame.x, y=box.y - frame.y)
         hidden = 1 - cv2.sumElems(seen)[0] / max(cv2.sumElems(ink)[0], 1)
-        return Scene(self._photographed(image, height_px), box, hidden, turn_deg, upright)
+        return Scene(image, box, hidden, turn_deg, upright)
+
+    def _frame_beside(self, ink: Box, side: int) -> Box:
+        """A frame with one edge near the ink, or through it."""
+        gap = round(self._rng.uniform(-0.3, 0.25) * ink.width)
+        left, top = max(0, ink.x - gap), max(0, ink.y - gap)
+        right, bottom = max(8, ink.x + ink.width + gap), max(8, ink.y + ink.height + gap)
+        frames = (
+            (left, 0, side, side),
+            (0, top, side, side),
+            (0, 0, right, side),
+            (0, 0, side, bottom),
+        )
+        return Box(*self._rng.choice(frames))
 
     def _view(self, height_px: float, side: int, turn_deg: float, upright: bool) -> Array:
         """The homography from the face to the picture."""

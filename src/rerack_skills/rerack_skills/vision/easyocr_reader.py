@@ -1,0 +1,77 @@
+"""Reads digits with EasyOCR's recogniser. Its text detector is slow, and drops lone digits."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+
+from rerack_core.body import Box, Image
+from rerack_core.errors import MissingPartError
+from rerack_core.props import LABELS
+from rerack_skills.vision.boxes import grown, window
+from rerack_skills.vision.candidates import brightness_of
+
+LINE_PX, INK_PX = 64, 44  # heights of the recogniser's input, and of the digit in it
+COPIES = 2
+SURE = 0.6
+NARROWEST = 0.25  # width over height; thinner marks all read as 1
+MOST_READINGS = 16  # a frame, tallest first
+
+
+def load_easyocr(detector: bool) -> Any:
+    """An English `easyocr.Reader`, which downloads its weights on first use."""
+    try:
+        import easyocr
+    except ImportError as error:
+        raise MissingPartError(
+            f"EasyOCR cannot be loaded ({error}). It comes with the 'easyocr' extra: run "
+            "\"pip install 'rerack[easyocr]'\"."
+        ) from error
+    # EasyOCR calls PyTorch in ways that PyTorch warns of, and that no user can change.
+    warnings.filterwarnings("ignore", message=".*(pin_memory|quantiz)")
+    try:
+        return easyocr.Reader(["en"], gpu=False, detector=detector, verbose=False)
+    except OSError as error:
+        raise MissingPartError(
+            f"EasyOCR could not get its weights ({error}). Run once with a network, or set "
+            "EASYOCR_MODULE_PATH to a folder that holds model/english_g2.pth."
+        ) from error
+
+
+class EasyOcrReader:
+    def __init__(self) -> None:
+        self._ocr = load_easyocr(detector=False)
+
+    def __call__(self, image: Image, boxes: Sequence[Box]) -> list[tuple[str, float] | None]:
+        clear = [box for box in boxes if _stands_clear(image, box)][:MOST_READINGS]
+        return [self._read(image, box) if box in clear else None for box in boxes]
+
+    def _read(self, image: Image, box: Box) -> tuple[str, float] | None:
+        # No allowlist: with only digits to choose from, a B would be a confident 8.
+        [(_, text, confidence)] = self._ocr.recognize(_line_of(image, box), contrast_ths=0)
+        for label in map(str, LABELS):
+            if text.replace(" ", "") == label * COPIES and confidence >= SURE:
+                return label, float(confidence)
+        return None
+
+
+def _stands_clear(image: Image, box: Box) -> bool:
+    """Whether plain paper surrounds the mark. EasyOCR would take half an 8 for a 3."""
+    around = image[window(grown(box, 2))]
+    rim = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
+    paper = np.median(rim, axis=0)
+    plain = np.abs(rim - paper).max() <= 0.15 * paper.max() + 8
+    return bool(plain) and box.width >= NARROWEST * box.height
+
+
+def _line_of(image: Image, box: Box) -> Image:
+    """The mark in black on white, repeated: the recogniser was trained on words."""
+    width = round(INK_PX * np.clip(box.width / box.height, 0.55, 0.8))
+    mark = cv2.resize(
+        brightness_of(image[window(box)]), (width, INK_PX), interpolation=cv2.INTER_AREA
+    )
+    mark = cv2.normalize(mark, None, 0, 255, cv2.NORM_MINMAX)
+    word = np.hstack([np.pad(mark, ((0, 0), (2, 2)), constant_values=255)] * COPIES)
+    return np.pad(word, (LINE_PX - INK_PX) // 2, constant_values=255)

@@ -1,0 +1,48 @@
+"""Reads picture files as users bring them."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image as Picture
+from PIL import ImageOps
+
+from rerack_core.body import Image
+from rerack_core.errors import InputError
+from rerack_core.files import read_bytes
+
+FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
+LIMIT_BYTES = 100_000_000
+LIMIT_PIXELS = 64_000_000
+
+
+def load_picture(path: Path) -> Image:
+    """The picture as a viewer shows it: upright, 8-bit RGB, on white. Raises InputError."""
+    content = io.BytesIO(read_bytes(path, LIMIT_BYTES))
+    too_large = InputError(f"{path}: over the limit of {LIMIT_PIXELS:,} pixels. Scale it down.")
+    try:
+        # Pillow warns of damaged metadata, and of sizes that are refused here anyway.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            picture = Picture.open(content, formats=FORMATS)
+            if picture.width * picture.height > LIMIT_PIXELS:
+                raise too_large
+            return _as_rgb(ImageOps.exif_transpose(picture))
+    except Picture.DecompressionBombError as error:
+        raise too_large from error
+    except Picture.UnidentifiedImageError as error:
+        raise InputError(f"{path}: not a picture. Save it as {', '.join(FORMATS)}.") from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path}: the picture is damaged ({error}). Save it again.") from error
+
+
+def _as_rgb(picture: Picture.Image) -> Image:
+    if picture.mode[0] in "IF":
+        # Pillow would clip deep grey to white. Cameras fill 10, 12 or 16 of the bits.
+        deep = np.asarray(picture, np.float32).clip(min=0)
+        picture = Picture.fromarray((deep * (255 / (deep.max() or 1))).astype(np.uint8))
+    if "A" in picture.getbands() or "transparency" in picture.info:
+        white = Picture.new("RGBA", picture.size, "white")
+        picture = Picture.alpha_composite(white, picture.convert("RGBA"))
+    return np.asarray(picture.convert("RGB"))
