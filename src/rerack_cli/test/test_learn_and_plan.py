@@ -101,3 +101,11 @@ def test_learning_for_a_mission_tells_its_trials_on_stderr(capsys):
     assert dict(policy.plan()) == load_scenario().goal
     assert not out
     assert "reward 100\nLearned in" in err
+
+
+def test_the_benchmark_sets_the_default_method_beside_classic(rerack):
+    status, result = rerack("bench", "learn", "--seeds", 3, "--small")
+    classic, replay = result["rows"][:2]
+    assert (status, replay["runs"], replay["wrong_stops"]) == (0, 18, 0)
+    assert (replay["mean_moves"], replay["most_moves"]) == (10.5, 18)
+    assert classic["mean_moves"] > 75
