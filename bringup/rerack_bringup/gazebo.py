@@ -1,0 +1,79 @@
+"""A whole mission in Gazebo, as a ROS 2 graph. Importing this needs neither."""
+
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import yaml
+
+from rerack_bringup.graph import RosNode, gazebo_commands, mission_nodes, simulation_nodes
+from rerack_bringup.installation import Installation, find_installation
+from rerack_bringup.isolation import private_graph
+from rerack_bringup.processes import Processes
+from rerack_bringup.supervisor import supervise
+from rerack_core.mission import MissionReport, Spectators
+from rerack_core.policy import Policy, save_policy
+from rerack_core.scenario import Scenario, save_scenario
+from rerack_sim.gazebo.scene import Options, write_world
+
+# Gazebo does not wait for the nodes. Held to this speed and run at a lower priority, it leaves
+# them time to answer each step. EasyOCR needs seconds for a frame, so time must pass slowly.
+SPEED = 4.0
+EASYOCR_SPEED = 0.2
+GAZEBO_NICENESS = 5
+
+
+def run_gazebo(
+    scenario: Scenario,
+    policy: Policy,
+    *,
+    seed: int = 0,
+    reader: str = "builtin",
+    spectators: Spectators | None = None,
+    gui: bool = False,
+) -> MissionReport:
+    """Raises MissingPartError. A node's death or a missed deadline is an unsuccessful verdict."""
+    started_s = time.monotonic()
+    spectators = spectators or Spectators()
+    installation = find_installation(gui=gui)
+    from rerack_ros.observer import observing  # only now is rclpy known to be there
+
+    speed = EASYOCR_SPEED if reader == "easyocr" else 1.0 if gui else SPEED
+    options = Options(speed, bool(spectators.on_scene), gui, installation.fortress)
+    with tempfile.TemporaryDirectory(prefix="rerack-") as scratch, private_graph():
+        folder = Path(scratch)
+        os.environ.update(ROS_LOG_DIR=scratch, OPENBLAS_NUM_THREADS="1")
+        try:
+            with Processes(folder) as processes:
+                _start_gazebo(
+                    processes, write_world(scenario, folder, options), seed, installation, gui
+                )
+                save_scenario(scenario, folder / "scenario.yaml")
+                save_policy(policy, folder / "policy.json")
+                for node in (
+                    *mission_nodes(folder / "policy.json", reader, sim_time=True, autostart=False),
+                    *simulation_nodes(folder / "scenario.yaml", seed, installation),
+                ):
+                    processes.start(node.name, _command_line(node, folder))
+                with observing(spectators) as observer:
+                    verdict, progress = supervise(observer, processes)
+        finally:
+            if logs := os.environ.get("RERACK_LOGS"):
+                shutil.copytree(folder, logs, dirs_exist_ok=True)
+    return MissionReport(verdict, progress, time.monotonic() - started_s)
+
+
+def _start_gazebo(
+    processes: Processes, world: Path, seed: int, installation: Installation, gui: bool
+) -> None:
+    for name, command in gazebo_commands(world, seed, installation, gui=gui).items():
+        processes.start(name, command, GAZEBO_NICENESS)
+
+
+def _command_line(node: RosNode, folder: Path) -> list[str]:
+    # In a file, because on a command line ROS would read a path's odd characters as YAML.
+    path = folder / f"{node.name}_parameters.yaml"
+    path.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))
+    return [*node.command, "--ros-args", "--params-file", str(path)]

@@ -1,0 +1,53 @@
+"""The graph's processes, described once for the supervisor and for launch files."""
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rerack_bringup.installation import Installation
+from rerack_ros.gazebo.table import TOPIC_TABLE
+
+
+@dataclass(frozen=True)
+class RosNode:
+    name: str
+    command: tuple[str, ...]  # without its ROS arguments
+    parameters: dict[str, bool | int | float | str] = field(default_factory=dict)
+
+
+def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool) -> list[RosNode]:
+    """What runs on any robot. Each comes before those that it needs in order to stop."""
+    clock = {"use_sim_time": sim_time}
+    tree = {"policy": str(policy), "autostart": autostart}
+    return [
+        RosNode("tree", _python("rerack_behaviors.ros_node"), {**clock, **tree}),
+        RosNode("skills", _python("rerack_ros.skills_node"), {**clock, "reader": reader}),
+        RosNode("watchdog", _python("rerack_ros.watchdog_node"), {**clock}),
+    ]
+
+
+def simulation_nodes(scenario: Path, seed: int, installation: Installation) -> list[RosNode]:
+    """What makes Gazebo look like the robot. These go by their messages' stamps, not by a clock."""
+    table = {"config_file": str(TOPIC_TABLE)}
+    return [
+        RosNode("referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}),
+        RosNode("base", _python("rerack_ros.gazebo.base_node"), {"seed": seed % 2**63}),
+        RosNode("bridge", (str(installation.bridge),), {**table})
+        if installation.bridge
+        else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table}),
+    ]
+
+
+def gazebo_commands(
+    world: Path, seed: int, installation: Installation, *, gui: bool
+) -> dict[str, tuple[str, ...]]:
+    """By name. Apart, because one command for both would leave its children behind if killed."""
+    # Gazebo takes a seed of 0 to mean none. Fortress has no such option.
+    seeding = () if installation.fortress else ("--seed", str(seed % 2**30 + 1))
+    screen = () if installation.fortress else ("--headless-rendering",)
+    server = (*installation.gazebo, "-s", "-r", *screen, *seeding, str(world))
+    return {"gazebo": server, **({"window": (*installation.gazebo, "-g")} if gui else {})}
+
+
+def _python(module: str) -> tuple[str, ...]:
+    return sys.executable, "-m", module

@@ -1,0 +1,68 @@
+"""Finds ROS, Gazebo and a bridge between them, or says how to install what is missing."""
+
+import importlib.util
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from rerack_core.errors import MissingPartError
+
+OR_DEV = "Or run the command through 'scripts/dev', which brings its own."
+
+
+@dataclass(frozen=True)
+class Installation:
+    gazebo: tuple[str, ...]  # the command
+    fortress: bool
+    bridge: Path | None  # ros_gz_bridge's program; without it, the relay serves
+
+
+def find_installation(*, gui: bool) -> Installation:
+    """Raises MissingPartError."""
+    if not _has_module("rclpy"):
+        raise MissingPartError(
+            "Gazebo missions need ROS 2, and rclpy is not installed. Install ROS 2 Humble and run "
+            f"'source /opt/ros/humble/setup.bash'. {OR_DEV}"
+        )
+    if not _has_module("rerack_interfaces"):
+        raise MissingPartError(
+            "rerack_interfaces is not built. Run 'colcon build' in the repository, then "
+            f"'source install/setup.bash'. {OR_DEV}"
+        )
+    # Humble's bridge speaks to Fortress, whose command is ign; gz may then be Gazebo Classic's.
+    bridge = _find_bridge()
+    fortress = bool(bridge and shutil.which("ign"))
+    if not (fortress or shutil.which("gz")):
+        raise MissingPartError(
+            f"Gazebo is not installed. Run 'sudo apt install ros-humble-ros-gz'. {OR_DEV}"
+        )
+    if not (bridge or _has_module("gz.transport14")):
+        raise MissingPartError(
+            "nothing bridges Gazebo and ROS. Run 'sudo apt install ros-humble-ros-gz-bridge'. "
+            + OR_DEV
+        )
+    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        if gui:
+            raise MissingPartError(
+                "--gui needs a screen, and DISPLAY is not set. Leave it out; --video saves the run."
+            )
+        if fortress:
+            raise MissingPartError(
+                "Gazebo Fortress needs a screen for its sensors, and DISPLAY is not set. Run "
+                "'sudo apt install xvfb', and put 'xvfb-run' before the command."
+            )
+    return Installation(("ign", "gazebo") if fortress else ("gz", "sim"), fortress, bridge)
+
+
+def _has_module(name: str) -> bool:
+    try:
+        return importlib.util.find_spec(name) is not None
+    except ModuleNotFoundError:  # its parent package
+        return False
+
+
+def _find_bridge() -> Path | None:
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    programs = (Path(prefix, "lib/ros_gz_bridge/parameter_bridge") for prefix in prefixes if prefix)
+    return next((program for program in programs if program.is_file()), None)

@@ -1,0 +1,65 @@
+"""Keeps a run on loopback, and apart from every other run."""
+
+import fcntl
+import os
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rerack_core.errors import InputError
+
+# Above the domains that people pick (ROBOTIS's is 30), and below the ports that Linux hands out.
+DOMAINS = range(60, 100)
+# Each of these would take traffic off the machine.
+OUTWARD = (
+    "CYCLONEDDS_URI",
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "GZ_RELAY",
+    "IGN_RELAY",
+    "ROS_DISCOVERY_SERVER",
+    "ROS_STATIC_PEERS",
+)
+
+
+@contextmanager
+def private_graph() -> Iterator[None]:
+    """Within this, the environment names a ROS domain and a Gazebo partition of our own."""
+    before, partition = dict(os.environ), f"rerack-{uuid.uuid4().hex}"
+    with _claim_domain() as domain:
+        try:
+            for name in OUTWARD:
+                os.environ.pop(name, None)
+            os.environ.update(ROS_DOMAIN_ID=str(domain), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+            if os.environ.get("ROS_DISTRO") == "humble":  # later releases warn of this one
+                os.environ["ROS_LOCALHOST_ONLY"] = "1"
+            for prefix in ("GZ", "IGN"):
+                os.environ.update({f"{prefix}_IP": "127.0.0.1", f"{prefix}_PARTITION": partition})
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+
+
+@contextmanager
+def _claim_domain() -> Iterator[int]:
+    """A lock on a file holds the domain, and ends with its process however that ends."""
+    for domain in DOMAINS:
+        path = Path(tempfile.gettempdir(), f"rerack-domain-{domain}.lock")
+        try:
+            lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o444)
+        except OSError:  # another user's
+            continue
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(lock)
+            continue
+        try:
+            yield domain
+        finally:
+            os.close(lock)
+        return
+    raise InputError(f"{len(DOMAINS)} Gazebo missions are running already. Wait for one to end.")

@@ -1,0 +1,34 @@
+"""Runs the detector in a thread, so that a slow or broken reader never holds up the control."""
+
+import threading
+from collections.abc import Callable
+
+from rerack_core.body import Detector, Image, Intrinsics, View
+
+
+class Eye:
+    """Reads the newest frame and skips the rest. While the detector fails, `view` grows stale."""
+
+    def __init__(self, detector: Detector, on_error: Callable[[Exception], None]) -> None:
+        self.view: View | None = None
+        self._detector, self._on_error = detector, on_error
+        self._frame: tuple[float, Image, Intrinsics] | None = None
+        self._arrived = threading.Condition()
+        # A daemon, because a hung reader must not keep the process alive.
+        threading.Thread(target=self._work, name="eye", daemon=True).start()
+
+    def show(self, stamp_s: float, image: Image, intrinsics: Intrinsics) -> None:
+        with self._arrived:
+            self._frame = stamp_s, image, intrinsics
+            self._arrived.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._arrived:
+                while self._frame is None:
+                    self._arrived.wait()
+                (stamp_s, image, intrinsics), self._frame = self._frame, None
+            try:
+                self.view = View(stamp_s, image, intrinsics, self._detector(image))
+            except Exception as error:  # the next frame may be fine
+                self._on_error(error)

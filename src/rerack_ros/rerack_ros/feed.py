@@ -1,0 +1,53 @@
+"""A subscription to one sensor, whatever its publisher's quality of service."""
+
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from rerack_ros.topics import NEWEST
+
+SILENCE_WARNING_S = 3.0
+
+T = TypeVar("T")
+
+
+class Feed(Generic[T]):
+    """Keeps the latest message as `convert` gives it. Call `review` about once a second."""
+
+    def __init__(
+        self, node: Node, message_type: type, topic: str, convert: Callable[[Any], T]
+    ) -> None:
+        self.topic = topic
+        self.latest: T | None = None
+        self._node, self._type, self._convert = node, message_type, convert
+        self._subscription = node.create_subscription(message_type, topic, self._receive, NEWEST)
+        self._reliable = False
+        self._heard_s, self._warned = time.monotonic(), False
+
+    def review(self) -> None:
+        self._match_publishers()
+        if time.monotonic() - self._heard_s > SILENCE_WARNING_S and not self._warned:
+            self._warned = True
+            self._node.get_logger().warning(
+                f"nothing on {self.topic} for {SILENCE_WARNING_S:g} s. Check that its driver runs."
+            )
+
+    def _match_publishers(self) -> None:
+        # Best effort hears everyone but loses most images, so go reliable when all offer it.
+        offers = self._node.get_publishers_info_by_topic(self.topic)
+        reliable = {offer.qos_profile.reliability for offer in offers} == {
+            ReliabilityPolicy.RELIABLE
+        }
+        if reliable != self._reliable:
+            self._reliable, old = reliable, self._subscription
+            self._subscription = self._node.create_subscription(
+                self._type, self.topic, self._receive, QoSProfile(depth=1) if reliable else NEWEST
+            )
+            self._node.destroy_subscription(old)
+
+    def _receive(self, message: Any) -> None:
+        self._heard_s, self._warned = time.monotonic(), False
+        self.latest = self._convert(message)

@@ -1,0 +1,32 @@
+"""Decides whether the base may move."""
+
+import math
+
+import numpy as np
+
+from rerack_core.body import Scan
+
+
+class Gate:
+    """Times are those of arrival, because the robot's computer may keep another clock."""
+
+    def __init__(self, command_timeout_s: float, scan_timeout_s: float) -> None:
+        self._command_timeout_s, self._scan_timeout_s = command_timeout_s, scan_timeout_s
+        self._command_s = self._scan_s = -math.inf
+
+    def take_command(self, time_s: float, linear: float, angular: float) -> None:
+        self._command_s = time_s if math.isfinite(linear + angular) else -math.inf
+
+    def take_scan(self, time_s: float, scan: Scan) -> None:
+        # Infinity is open floor. A scan with only zeros and NaNs comes from a blind lidar.
+        if np.any(scan.ranges > 0):
+            self._scan_s = time_s
+
+    def objection(self, time_s: float) -> str:
+        """Why the base must stand still, or nothing."""
+        # A negative age means that the clock was reset.
+        if not 0 <= time_s - self._scan_s <= self._scan_timeout_s:
+            return "no fresh scan"
+        if not 0 <= time_s - self._command_s <= self._command_timeout_s:
+            return "no fresh command"
+        return ""

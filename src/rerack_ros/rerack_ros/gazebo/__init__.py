@@ -1,0 +1,1 @@
+"""The nodes that only a simulated robot needs: the relay, the base and the referee."""

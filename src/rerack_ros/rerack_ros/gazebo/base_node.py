@@ -1,0 +1,68 @@
+"""The simulated base's controller: /cmd_vel within the robot's limits, and wheel odometry."""
+
+import math
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import JointState
+
+from rerack_core.robot_model import WHEEL_JOINTS, robot_model
+from rerack_ros import topics
+from rerack_ros.messages.body import fill_odometry, joints_of, twist_message
+from rerack_ros.nodes import RerackNode, run
+from rerack_sim.base import MotorDriver, WheelOdometer
+
+
+class BaseNode(RerackNode):
+    """The joint states' stamps are its clock."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__("base", **options)
+        self._robot = robot_model()
+        self._motors = MotorDriver(self._robot)
+        self._odometer = WheelOdometer(self._robot, np.random.default_rng(self.settings["seed"]))
+        self._time_s = self._command_s = -math.inf
+        self._command = self._velocity = (0.0, 0.0)
+        self._odometry = Odometry(child_frame_id="base_footprint")
+        self._odometry.header.frame_id = "odom"
+        self._odometry_output = self.create_publisher(Odometry, topics.ODOMETRY, 10)
+        self._drive = self.create_publisher(Twist, topics.DRIVE, 1)
+        self.create_subscription(Twist, topics.CMD_VEL, self._on_command, topics.NEWEST)
+        self.create_subscription(JointState, topics.JOINT_STATES, self._on_joints, topics.NEWEST)
+
+    def halt(self) -> None:
+        self._drive.publish(Twist())
+
+    def _on_command(self, command: Twist) -> None:
+        if math.isfinite(command.linear.x + command.angular.z):
+            self._command, self._command_s = (command.linear.x, command.angular.z), self._time_s
+
+    def _on_joints(self, message: JointState) -> None:
+        joints = joints_of(message)
+        period_s = joints.stamp_s - self._time_s
+        # ros_gz_bridge passes on every physics step.
+        if 0 <= period_s < 0.95 / self._robot.odometry.rate_hz:
+            return
+        self._time_s = joints.stamp_s
+        self._follow_command(max(period_s, 0.0))
+        wheels = np.array([joints.positions[name] for name in WHEEL_JOINTS])
+        fill_odometry(self._odometry, self._odometer.update(joints.stamp_s, wheels))
+        self._odometry_output.publish(self._odometry)
+
+    def _follow_command(self, period_s: float) -> None:
+        fresh = 0 <= self._time_s - self._command_s <= self._robot.drive.command_timeout_s
+        linear, angular = self._command if fresh else (0.0, 0.0)
+        velocity = self._motors.follow(linear, angular, period_s)
+        if velocity != self._velocity:
+            self._velocity = velocity
+            self._drive.publish(twist_message(*velocity))
+
+
+def main() -> None:
+    run(BaseNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""The tree's progress and the referee's verdict."""
+
+from builtin_interfaces.msg import Time
+
+from rerack_core.mission import DumbbellVerdict, Progress, TreeRow, Verdict
+from rerack_interfaces import msg
+
+
+def progress_message(progress: Progress, stamp: Time) -> msg.Progress:
+    return msg.Progress(
+        stamp=stamp,
+        robot_time_s=float(progress.robot_time_s),
+        rows=[msg.TreeRow(**vars(row)) for row in progress.rows],
+        recoveries=progress.recoveries,
+        failure=progress.failure,
+    )
+
+
+def progress_of(message: msg.Progress) -> Progress:
+    rows = tuple(TreeRow(row.depth, row.name, row.status, row.feedback) for row in message.rows)
+    return Progress(message.robot_time_s, rows, message.recoveries, message.failure)
+
+
+def verdict_message(verdict: Verdict, stamp: Time) -> msg.Verdict:
+    return msg.Verdict(
+        stamp=stamp,
+        success=verdict.success,
+        reason=verdict.reason,
+        collisions=verdict.collisions,
+        dumbbells=[
+            msg.DumbbellVerdict(color=color, **vars(dumbbell))
+            for color, dumbbell in verdict.dumbbells.items()
+        ],
+    )
+
+
+def verdict_of(message: msg.Verdict) -> Verdict:
+    dumbbells = {d.color: DumbbellVerdict(d.x, d.y, d.upright) for d in message.dumbbells}
+    return Verdict(message.success, message.reason, message.collisions, dumbbells)

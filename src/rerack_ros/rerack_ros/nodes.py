@@ -1,0 +1,69 @@
+"""What all the nodes share: parameters, clocks and an orderly end."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+import yaml
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+import rerack_config
+from rerack_core.errors import InputError
+
+PARAMETERS = rerack_config.ROOT / "params/nodes.yaml"
+FAREWELL_S = 0.5
+
+
+class RerackNode(Node):
+    """Declares the parameters of its section of nodes.yaml, and keeps their values."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        defaults = yaml.safe_load(PARAMETERS.read_bytes())[name]["ros__parameters"]
+        self.settings = {key: self.declare_parameter(key, defaults[key]).value for key in defaults}
+
+    def halt(self) -> None:
+        """Called once when the process is told to end, while messages can still be sent."""
+
+    def is_halted(self) -> bool:
+        return True
+
+
+def now_s(node: Node) -> float:
+    return node.get_clock().now().nanoseconds / 1e9
+
+
+def create_wall_timer(node: Node, period_s: float, callback: Callable[[], None]) -> Any:
+    """A timer that runs even while simulated time stands still."""
+    return node.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
+def run(make_node: Callable[[], RerackNode]) -> None:
+    """A node's whole process. Bad input ends it with one message and status 2."""
+    signals: list[int] = []
+    # rclpy's own handlers close the context at once, so that no cancel or stop could be sent.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make_node()
+        executor = SingleThreadedExecutor()  # on simulated time, a threaded one burns a core
+        executor.add_node(node)
+        while not signals:
+            executor.spin_once(timeout_sec=0.1)
+        node.halt()
+        deadline = time.monotonic() + FAREWELL_S
+        while not node.is_halted() and time.monotonic() < deadline:
+            executor.spin_once(timeout_sec=0.02)
+        node.destroy_node()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    finally:
+        rclpy.try_shutdown()

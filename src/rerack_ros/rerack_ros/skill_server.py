@@ -1,0 +1,102 @@
+"""Serves every skill as an action, by passing its goals to a SkillClient."""
+
+import functools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.action.server import ServerGoalHandle
+from rclpy.node import Node
+from rclpy.task import Future
+from unique_identifier_msgs.msg import UUID
+
+from rerack_core.skill import GOALS, Code, Goal, Outcome, SkillCall, SkillClient
+from rerack_ros import topics
+from rerack_ros.messages.skill import action_name, action_type, goal_of, outcome_message
+from rerack_ros.nodes import now_s
+
+# Feedback repeats at this period even when unchanged, which tells the client that the server lives.
+FEEDBACK_PERIOD_S = 0.5
+
+
+@dataclass
+class _Job:
+    kind: type[Goal]
+    handle: ServerGoalHandle
+    call: SkillCall
+    outcome: Future
+    feedback: str = ""
+    feedback_s: float = -math.inf
+    heartbeat_s: float = math.inf  # a client that never sends one is never missed
+    cancelled: bool = False
+
+
+class SkillServer:
+    """Call `update` after each step of the skills."""
+
+    def __init__(self, node: Node, skills: SkillClient, client_timeout_s: float) -> None:
+        self._node, self._skills, self._client_timeout_s = node, skills, client_timeout_s
+        self._jobs: list[_Job] = []
+        node.create_subscription(UUID, topics.HEARTBEAT, self._hear_client, 10)
+        self._servers = [
+            ActionServer(
+                node,
+                action_type(kind),
+                action_name(kind),
+                functools.partial(self._execute, kind),
+                cancel_callback=lambda _: CancelResponse.ACCEPT,
+                result_timeout=30,  # each result that is kept slows all later goals
+            )
+            for kind in GOALS
+        ]
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._jobs
+
+    def update(self) -> None:
+        time_s = now_s(self._node)
+        for job in self._jobs:
+            if job.handle.is_cancel_requested:
+                self._cancel(job, "its client asked")
+            elif time_s - job.heartbeat_s > self._client_timeout_s:
+                self._cancel(job, "its client has gone silent")
+            if job.outcome.done():
+                continue
+            if (outcome := job.call.poll()) is not None:
+                job.outcome.set_result(outcome)
+            elif job.call.feedback != job.feedback or time_s - job.feedback_s >= FEEDBACK_PERIOD_S:
+                job.feedback, job.feedback_s = job.call.feedback, time_s
+                job.handle.publish_feedback(action_type(job.kind).Feedback(activity=job.feedback))
+
+    def cancel_all(self, cause: str) -> None:
+        for job in self._jobs:
+            self._cancel(job, cause)
+
+    async def _execute(self, kind: type[Goal], handle: ServerGoalHandle) -> Any:
+        call = self._skills.start(goal_of(kind, handle.request))
+        job = _Job(kind, handle, call, Future(executor=self._node.executor))
+        # The executor looks at a waiting coroutine only when something wakes it.
+        job.outcome.add_done_callback(lambda _: None)
+        self._jobs.append(job)
+        outcome: Outcome = await job.outcome
+        self._jobs.remove(job)
+        if outcome.code is Code.OK:
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        return action_type(kind).Result(outcome=outcome_message(outcome))
+
+    def _cancel(self, job: _Job, cause: str) -> None:
+        if not job.cancelled:
+            job.cancelled = True
+            self._node.get_logger().info(f"cancelling {job.kind.__name__}: {cause}")
+            job.call.cancel()
+
+    def _hear_client(self, goal_id: UUID) -> None:
+        for job in self._jobs:
+            if bytes(job.handle.goal_id.uuid) == bytes(goal_id.uuid):
+                job.heartbeat_s = now_s(self._node)

@@ -1,0 +1,32 @@
+"""The graph's names, and the qualities of service that go with them."""
+
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+
+# The robot
+CMD_VEL = "/cmd_vel"
+ODOMETRY = "/odom"
+SCAN = "/scan"
+JOINT_STATES = "/joint_states"
+IMAGE = "/camera/image_raw"
+CAMERA_INFO = "/camera/camera_info"
+ARM = "/arm_controller/joint_trajectory"
+GRIPPER = "/gripper_controller/position"
+
+# The mission
+WANTED_VELOCITY = "/rerack/cmd_vel"  # the watchdog's input
+HEARTBEAT = "/rerack/heartbeat"
+READINESS = "/rerack/readiness"
+DETECTIONS = "/rerack/detections"
+PROGRESS = "/rerack/progress"
+START = "/rerack/start"
+
+# The simulation
+DRIVE = "/gazebo/drive"
+TRUE_POSES = "/referee/poses"
+CONTACTS = ("/referee/grasps", "/referee/bumps")
+VERDICT = "/referee/verdict"
+OVERVIEW = "/overview/image_raw"
+
+# A best-effort subscriber hears both kinds of publisher; a reliable one hears only its own kind.
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)

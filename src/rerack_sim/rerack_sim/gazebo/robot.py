@@ -1,0 +1,114 @@
+"""The robot's URDF, with what Gazebo needs besides: frictions, servos and sensors."""
+
+import math
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import rerack_config
+from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, WHEEL_JOINTS, robot_model
+from rerack_sim import world
+from rerack_sim.gazebo.elements import Systems, add
+
+# Stiffness and damping. Gazebo's servos act once a step, so the light wrist needs gentle ones.
+ARM_GAINS = dict(
+    zip(ARM_JOINTS, [(30.0, 0.3), (100.0, 0.8), (80.0, 0.4), (30.0, 0.05)], strict=True)
+)
+# Gazebo cannot gear the fingers together. This spring just reaches the effort limit on a handle,
+# so it centres the load; with a stiffer one both fingers saturate and the load drifts sideways.
+FINGER_N_M = 70.0
+FINGER_DAMPING_N_S_M = 4.0
+# A wide cylinder meets the floor at both rims and scrubs in turns; a tyre meets it once.
+TREAD_M = 0.001
+# The lidar samples a coarse depth picture. A level beam takes the row below the horizon, and so
+# meets a dumbbell's foot, which it should clear by 5 mm. This selects the row above.
+BEAM_LIFT_RAD = 0.004
+
+
+def robot_urdf(systems: Systems) -> Element:
+    urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
+    for name in FINGER_JOINTS:
+        (joint,) = urdf.findall(f"joint[@name='{name}']")
+        joint.findall("dynamics")[0].set("damping", str(FINGER_DAMPING_N_S_M))
+        for mimic in joint.findall("mimic"):
+            joint.remove(mimic)
+    for name in WHEEL_JOINTS:
+        link = robot_model().joints[name].child
+        (tyre,) = urdf.findall(f"link[@name='{link}']/collision/geometry/cylinder")
+        tyre.set("length", str(TREAD_M))
+    for link, friction in world.LINK_FRICTION.items():
+        add(urdf, "gazebo", mu1=friction, mu2=friction).set("reference", link)
+    _add_servos(add(urdf, "gazebo"), systems)
+    _add_camera(ElementTree.SubElement(urdf, "gazebo", reference="camera_rgb_frame"))
+    _add_lidar(ElementTree.SubElement(urdf, "gazebo", reference="base_scan"))
+    return urdf
+
+
+def _add_servos(model: Element, systems: Systems) -> None:
+    robot = robot_model()
+    left, right = WHEEL_JOINTS
+    systems.add(model, "joint-state-publisher", topic="/joint_states")
+    # Only the wheels' speeds: the base node applies the limits and makes the odometry.
+    systems.add(
+        model,
+        "diff-drive",
+        topic="/gazebo/drive",
+        left_joint=left,
+        right_joint=right,
+        wheel_separation=robot.drive.wheel_separation_m,
+        wheel_radius=robot.drive.wheel_radius_m,
+        odom_publish_frequency=1,
+    )
+    arm = systems.add(model, "joint-trajectory-controller", topic="/arm/joint_trajectory")
+    for name, (stiffness, damping) in ARM_GAINS.items():
+        settings = {"joint_name": name, "position_p_gain": stiffness, "velocity_p_gain": damping}
+        for tag, value in settings.items():
+            add(arm, tag).text = str(value)
+    for name in FINGER_JOINTS:
+        effort = robot.joints[name].max_effort
+        systems.add(
+            model,
+            "joint-position-controller",
+            topic="/gripper/position",
+            joint_name=name,
+            p_gain=FINGER_N_M,
+            i_gain=0,
+            d_gain=0,
+            cmd_min=-effort,
+            cmd_max=effort,
+        )
+
+
+def _add_camera(link: Element) -> None:
+    spec = robot_model().camera
+    camera = {
+        "horizontal_fov": spec.horizontal_fov_rad,
+        "image": {"width": spec.width, "height": spec.height, "anti_aliasing": 0},
+        "clip": {"near": 0.03, "far": 100},
+        "noise": {"type": "gaussian", "mean": 0, "stddev": spec.noise},
+        "optical_frame_id": "camera_rgb_optical_frame",
+    }
+    sensor = add(
+        link, "sensor", "camera", topic="/camera/image_raw", update_rate=spec.rate_hz, camera=camera
+    )
+    sensor.set("type", "camera")
+
+
+def _add_lidar(link: Element) -> None:
+    spec = robot_model().lidar
+    last_angle = math.tau * (1 - 1 / spec.beams)
+    lidar = {
+        "scan": {
+            "horizontal": {"samples": spec.beams, "min_angle": 0, "max_angle": last_angle},
+            "vertical": {"samples": 1, "min_angle": BEAM_LIFT_RAD, "max_angle": BEAM_LIFT_RAD},
+        },
+        "range": {
+            "min": spec.range_min_m,
+            "max": spec.range_max_m,
+            "resolution": spec.resolution_m,
+        },
+        "noise": {"type": "gaussian", "mean": 0, "stddev": spec.noise_m},
+    }
+    sensor = add(link, "sensor", "lidar", topic="/scan", update_rate=spec.rate_hz, lidar=lidar)
+    sensor.set("type", "gpu_lidar")
+    for tag in ("gz_frame_id", "ignition_frame_id"):
+        add(sensor, tag).text = "base_scan"
