@@ -1,91 +1,103 @@
-"""The tree's leaves. They share the blackboard keys `belief`, `placed` and `move`."""
+"""The leaves that decide. Each answers within its tick."""
 
-from collections.abc import Callable
+from py_trees.common import Status
 
-import py_trees
-from py_trees.common import Access, Status
-
-from rerack_behaviors.routing import shortest_first
+from rerack_behaviors.board import Leaf
+from rerack_behaviors.situation import Situation
 from rerack_core.policy import Policy
-from rerack_core.skill import Code, Goal, SkillCall, SkillClient
-from rerack_core.task import Move
+from rerack_core.props import name_of
+from rerack_core.skill import Code, Perceive
+
+ATTEMPTS_PER_MOVE = 4
 
 
-class Leaf(py_trees.behaviour.Behaviour):
-    """Declares its blackboard access. The namespace keeps two missions in one process apart."""
-
-    def __init__(
-        self, name: str, namespace: str, reads: tuple[str, ...] = (), writes: tuple[str, ...] = ()
-    ) -> None:
-        super().__init__(name)
-        self.board = self.attach_blackboard_client(namespace=namespace)
-        for access, keys in ((Access.READ, reads), (Access.WRITE, writes)):
-            for key in keys:
-                self.board.register_key(key, access)
-
-
-class CallSkill(Leaf):
-    """Runs any skill, in this process or through its action, and cancels it when interrupted."""
-
-    def __init__(
-        self, name: str, namespace: str, client: SkillClient, goal_for: Callable[[Move], Goal]
-    ) -> None:
-        super().__init__(name, namespace, reads=("move",), writes=("belief",))
-        self._client = client
-        self._goal_for = goal_for
-        self._call: SkillCall | None = None
-
-    def update(self) -> Status:
-        if self._call is None:
-            self._call = self._client.start(self._goal_for(self.board.move))
-        outcome = self._call.poll()
-        if outcome is None:
-            self.feedback_message = self._call.feedback
-            return Status.RUNNING
-        self._call = None
-        self.board.belief = outcome.belief or self.board.belief
-        if outcome.code == Code.OK:
-            self.feedback_message = outcome.message
-            return Status.SUCCESS
-        self.feedback_message = f"{outcome.message} ({outcome.code.name})"
-        return Status.FAILURE
-
-    def terminate(self, new_status: Status) -> None:
-        if self._call is not None:
-            self._call.cancel()
-            self._call = None
+def _status(is_true: object) -> Status:
+    return Status.SUCCESS if is_true else Status.FAILURE
 
 
 class ChooseMove(Leaf):
-    """Asks the policy for its best legal move in the current state."""
+    """Asks the policy for its best legal move in the observed state. Fails when none is left."""
 
-    def __init__(self, namespace: str, policy: Policy) -> None:
-        super().__init__("Ask the policy", namespace, reads=("belief", "placed"), writes=("move",))
-        self._policy = policy
+    def __init__(self, namespace: str, policy: Policy, spot_m: float) -> None:
+        writes = ("move", "attempts", "given_up")
+        super().__init__("Ask the policy", namespace, ("belief", "setback"), writes)
+        self._policy, self._spot_m = policy, spot_m
+
+    def has_a_move(self) -> bool:
+        situation = Situation(self._policy, self.board.belief, self._spot_m)
+        return len({*situation.placed(), *self.board.given_up}) < len(self._policy.task.colors)
 
     def update(self) -> Status:
         board = self.board
-        board.move = shortest_first(self._policy, board.placed, board.belief)
-        value = self._policy.values(board.placed)[board.move]
-        state = self._policy.task.state(board.placed)
-        self.feedback_message = f"{board.move} (state {state}, Q = {value:.3g})"
-        return Status.SUCCESS
+        if board.setback and board.setback.is_fatal:
+            return Status.FAILURE
+        situation = Situation(self._policy, board.belief, self._spot_m)
+        while move := situation.next_move(board.given_up, board.attempts):
+            attempts = board.attempts.get(move.color, 0)
+            if attempts < ATTEMPTS_PER_MOVE:
+                board.move, board.attempts = move, {**board.attempts, move.color: attempts + 1}
+                placed = situation.placed()
+                state, value = self._policy.task.state(placed), self._policy.values(placed)[move]
+                self.feedback_message = f"{move} (state {state}, Q = {value:.3g})"
+                return Status.SUCCESS
+            board.given_up = {**board.given_up, move.color: "it did not stay at its block"}
+        self.feedback_message = "no move is left"
+        return Status.FAILURE
 
 
 class IsHolding(Leaf):
-    def __init__(self, namespace: str) -> None:
-        super().__init__("Holding it?", namespace, reads=("belief", "move"))
+    def __init__(self, name: str, namespace: str) -> None:
+        super().__init__(name, namespace, reads=("belief", "move"))
 
     def update(self) -> Status:
-        is_held = self.board.belief.held == self.board.move.color
-        return Status.SUCCESS if is_held else Status.FAILURE
+        return _status(self.board.belief.held == self.board.move.color)
 
 
-class NoteDelivery(Leaf):
+class WeighSetback(Leaf):
+    """Gives a move up when a whole search has failed, or its attempts are spent."""
+
     def __init__(self, namespace: str) -> None:
-        super().__init__("Note the new state", namespace, reads=("move",), writes=("placed",))
+        reads = ("move", "setback", "attempts")
+        super().__init__("Weigh the setback", namespace, reads, writes=("given_up",))
 
     def update(self) -> Status:
-        color, block = self.board.move
-        self.board.placed = {**self.board.placed, color: block}
+        board = self.board
+        color, setback = board.move.color, board.setback
+        is_hopeless = isinstance(setback.goal, Perceive) and setback.code != Code.BLOCKED
+        if is_hopeless or board.attempts[color] >= ATTEMPTS_PER_MOVE:
+            board.given_up = {**board.given_up, color: str(setback)}
+        verb = "gives up" if color in board.given_up else "will try again with"
+        self.feedback_message = f"{verb} {color}"
         return Status.SUCCESS
+
+
+class MayKeepLoad(Leaf):
+    """Fails when the robot holds a dumbbell that it has failed twice, or for good, to deliver."""
+
+    def __init__(self, namespace: str) -> None:
+        super().__init__("Nothing to put down?", namespace, ("belief", "attempts", "given_up"))
+
+    def update(self) -> Status:
+        held = self.board.belief.held
+        return _status(held not in self.board.given_up and self.board.attempts.get(held, 0) < 2)
+
+
+class Report(Leaf):
+    """Succeeds only if every dumbbell has been observed at its block, and names those that lack."""
+
+    def __init__(self, namespace: str, policy: Policy, spot_m: float) -> None:
+        super().__init__("All delivered?", namespace, reads=("belief", "setback", "given_up"))
+        self._policy, self._spot_m = policy, spot_m
+
+    def update(self) -> Status:
+        board = self.board
+        if board.setback and board.setback.is_fatal:
+            self.feedback_message = str(board.setback)
+            return Status.FAILURE
+        placed = Situation(self._policy, board.belief, self._spot_m).placed()
+        self.feedback_message = "; ".join(
+            f"gave up on {name_of(color)} [{reason}]"
+            for color, reason in board.given_up.items()
+            if color not in placed
+        )
+        return _status(len(placed) == len(self._policy.task.colors))

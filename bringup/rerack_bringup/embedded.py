@@ -1,9 +1,11 @@
 """Runs a mission on the embedded body: the tree, the skills and MuJoCo in lockstep."""
 
 import time
+from collections.abc import Sequence
 from contextlib import closing
 
 from rerack_behaviors.mission import Mission
+from rerack_core.body import Readings
 from rerack_core.mission import MissionReport, Spectators
 from rerack_core.policy import Policy
 from rerack_core.scenario import Scenario
@@ -18,15 +20,18 @@ def run_embedded(
     *,
     seed: int = 0,
     reader: str = "builtin",
+    faults: Sequence[str] = (),
     spectators: Spectators | None = None,
 ) -> MissionReport:
     """The same seed gives the same run. Every skill has a deadline, so this ends."""
     started_s = time.perf_counter()
     spectators = spectators or Spectators()
     host = SkillHost()
-    with closing(EmbeddedBody(scenario, make_detector(reader), seed)) as body:
-        readings = body.sense()
-        mission = Mission(policy, host, clock=lambda: readings.time_s)
+    with (
+        closing(EmbeddedBody(scenario, make_detector(reader), seed, faults)) as body,
+        closing(Mission(policy, host, clock=lambda: readings.time_s)) as mission,
+    ):
+        readings: Readings = body.sense()
         while True:
             progress = mission.tick()
             if spectators.on_progress:
@@ -35,6 +40,7 @@ def run_embedded(
             if spectators.on_scene and view and view.stamp_s == readings.time_s:
                 spectators.on_scene(body.scene(), view, progress)
             if progress.finished:
-                return MissionReport(body.verdict(), progress, time.perf_counter() - started_s)
+                wall_time_s = time.perf_counter() - started_s
+                return MissionReport(body.verdict(), progress, wall_time_s, (*body.faults_struck,))
             body.act(host.step(readings))
             readings = body.sense()

@@ -24,6 +24,7 @@ class Progress:
     rows: tuple[TreeRow, ...]
     recoveries: int
     failure: str  # why the tree gave up, if it has
+    stage: str = ""  # and the leaf that failed last
 
     @property
     def finished(self) -> bool:
@@ -59,6 +60,7 @@ class MissionReport:
     verdict: Verdict
     progress: Progress  # the last tick's
     wall_time_s: float
+    faults_struck: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

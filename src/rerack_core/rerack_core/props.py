@@ -44,6 +44,10 @@ class PropSizes:
 COURSE_SIZES = PropSizes()
 
 
+def name_of(label: str) -> str:
+    return f"block {label}" if label.isdigit() else f"the {label} dumbbell"
+
+
 def front_of(block: Pose, start: Array, tie_rad: float = 0.0) -> list[Pose]:
     """The block's centre, turned to look out of the face that looks most nearly at `start`.
 

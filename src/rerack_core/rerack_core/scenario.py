@@ -28,6 +28,15 @@ class Obstacle:
 
 
 @dataclass(frozen=True)
+class Physics:
+    """Factors on the usual values."""
+
+    friction: float = 1.0  # of the tyres and the fingers
+    mass: float = 1.0  # of the dumbbells
+    odometry_error: float = 1.0
+
+
+@dataclass(frozen=True)
 class Scenario:
     robot: Pose
     dumbbells: dict[str, Pose]
@@ -36,6 +45,7 @@ class Scenario:
     obstacles: tuple[Obstacle, ...] = ()
     light: float = 1.0
     reward: RewardRules = field(default_factory=RewardRules)
+    physics: Physics = field(default_factory=Physics)
 
     @property
     def task(self) -> Task:
@@ -50,7 +60,7 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         version.fail("written by a newer Rerack. Upgrade Rerack to read it.")
     fields = document.mapping(
         required=("robot", "dumbbells", "blocks", "goal"),
-        optional=("obstacles", "light", "reward", "version"),
+        optional=("obstacles", "light", "physics", "reward", "version"),
     )
     floor = _Floor()
     robot = _read_pose(fields["robot"].mapping(("x", "y"), ("yaw",)))
@@ -70,6 +80,7 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         obstacles=_read_obstacles(fields["obstacles"], floor) if "obstacles" in fields else (),
         light=fields["light"].number(0.0, 3.0) if "light" in fields else 1.0,
         reward=_read_reward(fields["reward"]) if "reward" in fields else RewardRules(),
+        physics=_read_physics(fields["physics"]) if "physics" in fields else Physics(),
     )
 
 
@@ -84,6 +95,7 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
         "blocks": [{"label": key, **plain(pose)} for key, pose in scenario.blocks.items()],
         "obstacles": [{**plain(box.pose), "size": list(box.size)} for box in scenario.obstacles],
         "light": scenario.light,
+        "physics": asdict(scenario.physics),
         "reward": asdict(scenario.reward),
         "goal": scenario.goal,
     }
@@ -146,6 +158,11 @@ def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:
         obstacles.append(Obstacle(_read_pose(fields), (length, width, height)))
         floor.claim(item, item.place, Rectangle(obstacles[-1].pose, length, width))
     return tuple(obstacles)
+
+
+def _read_physics(listing: Field) -> Physics:
+    fields = listing.mapping(optional=asdict(Physics()))
+    return Physics(**{name: factor.number(0.1, 10.0) for name, factor in fields.items()})
 
 
 def _read_reward(listing: Field) -> RewardRules:

@@ -17,9 +17,13 @@ class Goal:
 
 @dataclass(frozen=True)
 class Perceive(Goal):
-    """Find these colours and digits, searching if need be. With none, look all round once."""
+    """Find these colours and digits, driving about while one is missing.
+
+    With `stay`, or with no targets, turn round at most once and succeed whatever is found.
+    """
 
     targets: tuple[str, ...] = ()
+    stay: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,10 @@ class Pick(Goal):
 
 @dataclass(frozen=True)
 class Place(Goal):
-    """Stand the held dumbbell on the spot of the block that the robot has docked at."""
+    """Stand the held dumbbell on the spot of the block that the robot has docked at.
+
+    Block 0 puts it down beside the robot, out of the way.
+    """
 
     block: int
 
@@ -63,11 +70,15 @@ class Code(enum.IntEnum):
     NOT_HOLDING = 15
     ALREADY_HOLDING = 16
     MISPLACED = 17
+    TOPPLED = 18
 
 
 @dataclass(frozen=True)
 class Landmark:
-    """A dumbbell or a block. A block's yaw looks out of its front."""
+    """A dumbbell or a block. A block's yaw looks out of its front.
+
+    The label is a digit, a colour, or for a dumbbell on its side "fallen" and a colour.
+    """
 
     label: str
     pose: Pose

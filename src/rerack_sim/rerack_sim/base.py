@@ -30,10 +30,14 @@ class MotorDriver:
 class WheelOdometer:
     """Integrates the wheels' angles, with an error in each wheel's size and noise as it rolls."""
 
-    def __init__(self, model: RobotModel, rng: np.random.Generator) -> None:
+    def __init__(
+        self, model: RobotModel, rng: np.random.Generator, error_factor: float = 1.0
+    ) -> None:
         self._model = model
         self._rng = rng
-        self._radii = model.drive.wheel_radius_m * rng.normal(1, model.odometry.scale_error, 2)
+        self._noise = model.odometry.noise * error_factor
+        scales = rng.normal(1, model.odometry.scale_error * error_factor, 2)
+        self._radii = model.drive.wheel_radius_m * scales
         self._pose = Pose()
         self._last: tuple[float, Array] | None = None
 
@@ -42,7 +46,7 @@ class WheelOdometer:
         last_stamp_s, last_angles = self._last or (-math.inf, wheel_angles)
         self._last = stamp_s, wheel_angles
         rolled = (wheel_angles - last_angles) * self._radii
-        left, right = self._rng.normal(rolled, self._model.odometry.noise * np.sqrt(abs(rolled)))
+        left, right = self._rng.normal(rolled, self._noise * np.sqrt(abs(rolled)))
         distance = float(left + right) / 2
         turn = float(right - left) / self._model.drive.wheel_separation_m
         self._pose = self._pose.driven(distance, turn)

@@ -48,6 +48,11 @@ class Referee:
         self._hit_s: dict[str, float] = {}
         self.collisions = 0
 
+    @property
+    def load(self) -> str:
+        """The colour whose handle the fingers touch."""
+        return next((color for color in self._goal if dumbbell_name(color) == self._load), "")
+
     def watch(self, time_s: float, contacts: Iterable[tuple[Part, Part]]) -> None:
         """Take in the contacts since the last call, and count each new collision once."""
         pairs = [pair for a, b in contacts for pair in ((a, b), (b, a))]
@@ -86,7 +91,7 @@ class Referee:
 
     def _fault(self, color: str, truth: DumbbellTruth) -> str:
         label = self._goal[color]
-        if self._load == dumbbell_name(color):
+        if self.load == color:
             return "is still held"
         if truth.tilt_rad >= UPRIGHT_RAD:
             return "is not upright"

@@ -69,8 +69,9 @@ def props_of(scenario: Scenario) -> list[Prop]:
         Prop(f"obstacle_{i}", box.pose, box.size[2] / 2, (Shape("box", box.size, 0),), OBSTACLE_RGB)
         for i, box in enumerate(scenario.obstacles)
     ]
+    mass_kg = DUMBBELL_MASS_KG * scenario.physics.mass
     return [
-        *(_dumbbell(color, pose) for color, pose in scenario.dumbbells.items()),
+        *(_dumbbell(color, pose, mass_kg) for color, pose in scenario.dumbbells.items()),
         *(_block(label, pose) for label, pose in scenario.blocks.items()),
         *obstacles,
     ]
@@ -87,7 +88,7 @@ def overview_of(scenario: Scenario) -> tuple[Array, Array]:
     return np.r_[eye, 1.0 * radius], np.r_[middle, -0.05 * radius]
 
 
-def _dumbbell(color: str, pose: Pose) -> Prop:
+def _dumbbell(color: str, pose: Pose, mass_kg: float) -> Prop:
     sizes = COURSE_SIZES
     cube = (sizes.cube_m, sizes.cube_m, sizes.cube_m)
     handle = (sizes.handle_diameter_m, sizes.handle_diameter_m, sizes.handle_length_m)
@@ -98,7 +99,7 @@ def _dumbbell(color: str, pose: Pose) -> Prop:
         Shape("head", cube, offset),
     )
     z = sizes.dumbbell_height_m / 2
-    return Prop(dumbbell_name(color), pose, z, shapes, COLORS[color], mass_kg=DUMBBELL_MASS_KG)
+    return Prop(dumbbell_name(color), pose, z, shapes, COLORS[color], mass_kg=mass_kg)
 
 
 def _block(label: int, pose: Pose) -> Prop:

@@ -74,6 +74,7 @@ class SkillHost:
     ) -> None:
         self._settings = sizes, travel, plan_arm
         self._runs: list[_Run] = []  # the first runs; any others wait for a cancelled one to stop
+        self._stepped_s = 0.0
         self.robot: Robot | None = None  # from the first odometry and joint states on
 
     @property
@@ -94,10 +95,11 @@ class SkillHost:
             self.robot = Robot(readings.odometry, readings.joints, *self._settings)
         if self.robot:
             self.robot.sense(readings)
+        period_s, self._stepped_s = readings.time_s - self._stepped_s, readings.time_s
         if not self._runs:
             return STAND_STILL
         try:
-            return self._advance(self._runs[0], readings)
+            return self._advance(self._runs[0], readings, period_s)
         except StopIteration as done:
             self._finish(Code.OK, done.value)
             return STAND_STILL
@@ -110,7 +112,7 @@ class SkillHost:
             Command(arm=timed(np.array([self.robot.arm_joints] * 2))) if self.robot else STAND_STILL
         )
 
-    def _advance(self, run: _Run, readings: Readings) -> Command:
+    def _advance(self, run: _Run, readings: Readings, period_s: float) -> Command:
         call, skill = run.call, SKILLS[type(run.call.goal)]
         if run.started_s is None:
             run.started_s = readings.time_s
@@ -128,6 +130,7 @@ class SkillHost:
                 call.feedback = f"waiting for the {sensor}"
                 return STAND_STILL
         assert self.robot is not None
+        self.robot.time_s += period_s
         if run.steps is None:
             self.robot.stage = ""
             run.steps = skill.run(self.robot, call.goal)

@@ -1,59 +1,115 @@
 """Perceive: find dumbbells and blocks, turning and then driving about while one is missing."""
 
 import math
+from collections.abc import Callable
 
 from rerack_core.geometry import Array, Pose
+from rerack_core.props import name_of
 from rerack_core.skill import Code, Perceive
 from rerack_skills.arm.motions import stow
+from rerack_skills.driving.approach import go_and_look
 from rerack_skills.driving.manoeuvres import halt, turn
 from rerack_skills.goals import checked_label
+from rerack_skills.mapping.landmarks import fallen
 from rerack_skills.mapping.viewpoints import next_viewpoint
-from rerack_skills.robot import Robot, name_of
+from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
-SEARCH_DEADLINE_S = 300.0
+SEARCH_DEADLINE_S = 400.0
+# At the top speed a thing is in only two or three frames, and a search must not miss it.
+SEARCH_TURN_SHARE = 0.7
+SAME_PLACE_M = 0.5
 
 
 def perceive(robot: Robot, goal: Perceive) -> Steps[str]:
     targets = [checked_label(target) for target in goal.targets]
+    landmarks = robot.world.landmarks
     deadline_s = robot.time_s + SEARCH_DEADLINE_S
 
+    def unknown() -> list[str]:
+        return [label for label in targets if label != robot.held and not landmarks.find(label)]
+
     def missing() -> list[str]:
-        known = robot.world.landmarks.find
-        return [label for label in targets if label != robot.held and not known(label)]
+        return [label for label in unknown() if not landmarks.is_confirmed(fallen(label))]
 
-    if not targets:
-        yield from together(_look_round(robot), stow(robot))
-    elif missing():
-        yield from until(lambda: not missing() or robot.time_s > deadline_s, _search(robot))
+    if goal.stay or not targets:
+        yield from until(lambda: targets and not unknown(), _look_round(robot, 1.0))
         yield from halt(robot)
+        return f"knows {len(landmarks.all())} landmarks"
+
+    yield from until(lambda: not missing() or robot.time_s > deadline_s, _search(robot, missing))
+    yield from halt(robot)
     if missing():
-        raise SkillError(Code.NOT_FOUND, f"cannot find {' or '.join(map(name_of, missing()))}")
-    return f"knows {len(robot.world.landmarks.all())} landmarks"
+        raise SkillError(Code.NOT_FOUND, f"cannot find {_names(missing())}")
+    if unknown():
+        raise SkillError(Code.TOPPLED, f"{_names(unknown())} has fallen over")
+    return f"found {_names(targets)}"
 
 
-def _search(robot: Robot) -> Steps[None]:
+def _names(labels: list[str]) -> str:
+    return " and ".join(map(name_of, labels))
+
+
+def _search(robot: Robot, missing: Callable[[], list[str]]) -> Steps[None]:
     """Ends when no place is left that would show anything new."""
-    yield from together(_look_round(robot), stow(robot))
-    # A slow or dropped frame may have missed something in the quick turn.
-    yield from _look_round(robot, share_of_top_speed=0.5)
+    if robot.world.landmarks.lost.intersection(missing()):
+        robot.viewpoints.clear()  # it may be where the robot has already looked
+    inspected: list[Array] = []
     unreachable: list[Array] = []
+    yield from _look_round(robot, SEARCH_TURN_SHARE)
     while True:
+        if doubt := _next_doubt(robot, missing(), inspected):
+            inspected.append(doubt[1])
+            yield from _unless_blocked(_inspect(robot, *doubt))
+            continue
         viewpoint = next_viewpoint(robot.world, robot.viewpoints, unreachable, robot.sizes)
         if viewpoint is None:
             return
-        robot.stage = "driving to a new viewpoint"
-        try:
-            yield from robot.travel(robot, Pose(*viewpoint))
-        except SkillError as error:
-            if error.code != Code.BLOCKED:
-                raise
+        if not (yield from _unless_blocked(_look_from(robot, viewpoint))):
             unreachable.append(viewpoint)
-        else:
-            yield from _look_round(robot)
 
 
-def _look_round(robot: Robot, share_of_top_speed: float = 1.0) -> Steps[None]:
+def _next_doubt(
+    robot: Robot, missing: list[str], inspected: list[Array]
+) -> tuple[str, Array] | None:
+    """The nearest thing that has been glimpsed, and could be a missing one."""
+    lacks_a_block = any(label.isdigit() for label in missing)
+    suspects = {*missing, *map(fallen, missing)}
+    doubts = [
+        (label, point)
+        for label, point in robot.world.landmarks.doubts()
+        if (label in suspects or (label.isdigit() and lacks_a_block))
+        and all(math.dist(point, other) > SAME_PLACE_M for other in inspected)
+    ]
+    return min(doubts, key=lambda doubt: math.dist(doubt[1], robot.pose[:2]), default=None)
+
+
+def _inspect(robot: Robot, label: str, point: Array) -> Steps[None]:
+    def is_settled() -> bool:
+        doubts = robot.world.landmarks.doubts()
+        return all(math.dist(point, other) > SAME_PLACE_M for _, other in doubts)
+
+    robot.stage = f"taking a closer look at {name_of(label)}"
+    yield from until(is_settled, go_and_look(robot, lambda: point, label.isdigit()))
+
+
+def _look_from(robot: Robot, viewpoint: Array) -> Steps[None]:
+    robot.stage = "driving to a new viewpoint"
+    yield from robot.travel(robot, Pose(*viewpoint))
+    yield from _look_round(robot, SEARCH_TURN_SHARE)
+
+
+def _look_round(robot: Robot, share_of_top_speed: float) -> Steps[None]:
     robot.stage = "looking round"
-    yield from turn(robot, math.tau, share_of_top_speed)
+    yield from together(turn(robot, math.tau, share_of_top_speed), stow(robot))
     robot.viewpoints.append(robot.pose.xy)
+
+
+def _unless_blocked(steps: Steps[None]) -> Steps[bool]:
+    try:
+        yield from steps
+    except SkillError as error:
+        if error.code != Code.BLOCKED:
+            raise
+        return False
+    return True

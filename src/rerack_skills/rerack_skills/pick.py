@@ -1,10 +1,10 @@
 """Pick: reach for the handle, squeeze it, lift, and confirm that it is held."""
 
-from rerack_core.props import COLORS
+from rerack_core.props import COLORS, name_of
 from rerack_core.skill import Code, Pick
 from rerack_skills.arm import motions
 from rerack_skills.goals import checked_label
-from rerack_skills.robot import Robot, name_of
+from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps
 
 

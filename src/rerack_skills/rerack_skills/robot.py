@@ -7,7 +7,7 @@ import numpy as np
 
 from rerack_core.body import ArmTrajectory, JointStates, Odometry, Readings
 from rerack_core.geometry import Array, Pose
-from rerack_core.props import PropSizes
+from rerack_core.props import PropSizes, name_of
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.skill import Belief, Code, Landmark
 from rerack_skills.arm.kinematics import Kinematics
@@ -37,7 +37,7 @@ class Robot:
         self.travel = travel
         self.plan_arm = plan_arm
         self.world = WorldModel(self.model, sizes, odometry)
-        self.time_s = odometry.stamp_s
+        self.time_s = 0.0  # stands still while the skills wait for a sensor
         self.odometry = odometry
         self.held = ""  # the colour in the gripper
         self.stage = ""  # what the running skill is doing, as feedback
@@ -45,11 +45,10 @@ class Robot:
         self._take_joints(joints)
 
     def sense(self, readings: Readings) -> None:
-        self.time_s = readings.time_s
         self.odometry = readings.odometry or self.odometry
         if readings.joints:
             self._take_joints(readings.joints)
-        if self._finger_gap_m < self.sizes.handle_diameter_m - GRIP_TOLERANCE_M:
+        if not self.grips_a_handle:
             self.held = ""
         self.world.update(readings, self.held, self.gripper_point[:2])
 
@@ -75,6 +74,11 @@ class Robot:
         offset_m = self.sizes.spot_m if label.isdigit() else 0.0
         return self.landmark(label).pose.to_parent((offset_m, 0))
 
+    @property
+    def scanned_s(self) -> float:
+        """The stamp of the latest scan."""
+        return self.world.sweep.stamp_s if self.world.sweep else -math.inf
+
     def wait(self, duration_s: float) -> Steps[None]:
         end_s = self.time_s + duration_s
         while self.time_s < end_s:
@@ -87,7 +91,3 @@ class Robot:
         fingers = [joints.positions[name] for name in FINGER_JOINTS if name in joints.positions]
         self.finger_m = math.fsum(fingers) / len(fingers)
         self._finger_gap_m = 2 * (self.model.joints[FINGER_JOINTS[0]].origin[1] + self.finger_m)
-
-
-def name_of(label: str) -> str:
-    return f"block {label}" if label.isdigit() else f"the {label} dumbbell"

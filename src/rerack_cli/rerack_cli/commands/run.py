@@ -30,6 +30,13 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--gui", action="store_true", help="open Gazebo's window")
     parser.add_argument("--video", type=Path, metavar="FILE", help="save the run as an .mp4")
+    parser.add_argument(
+        "--fault",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="inject a fault, such as drop or wheel-slip; may be repeated",
+    )
     add_reader(parser)
     add_seed(parser)
 
@@ -39,10 +46,15 @@ def run(args: argparse.Namespace) -> Result:
     from rerack_core.mission import Spectators
     from rerack_core.policy_files import load_policy
     from rerack_core.scenario import load_scenario
+    from rerack_sim.faults import FAULTS
     from rerack_viewer.terminal import live_tree
 
     if args.gui and args.sim != "gazebo":
         raise InputError("--gui opens Gazebo's window. Add --sim gazebo, or use --video FILE.")
+    if unknown := [name for name in args.fault if name not in FAULTS]:
+        raise InputError(f"--fault: there is no {unknown[0]!r}. Use one of {', '.join(FAULTS)}.")
+    if args.fault and args.sim == "gazebo":
+        raise InputError("--fault works on the embedded body only. Leave out --sim gazebo.")
     scenario = load_scenario(args.scenario)
     policy = load_policy(args.policy, scenario.task) if args.policy else None
     with ExitStack() as stack:
@@ -61,7 +73,7 @@ def run(args: argparse.Namespace) -> Result:
         else:
             from rerack_bringup.embedded import run_embedded
 
-            report = run_embedded(scenario, policy, **options)
+            report = run_embedded(scenario, policy, faults=args.fault, **options)
     return _result(report, args.video)
 
 
@@ -69,13 +81,14 @@ def _result(report: "MissionReport", video: Path | None) -> Result:
     verdict, progress = report.verdict, report.progress
     reason = verdict.reason
     if progress.failure and progress.failure not in reason:
-        reason += f". The tree stopped at {progress.failure}"
+        reason += f". The tree says: {progress.failure}"
     data = {
         **asdict(verdict),
         "reason": reason,
         "robot_time_s": round(progress.robot_time_s, 3),
         "wall_time_s": round(report.wall_time_s, 3),
         "recoveries": progress.recoveries,
+        "faults_struck": report.faults_struck,
     }
     lines = [
         *([f"Video: {video}"] if video else []),

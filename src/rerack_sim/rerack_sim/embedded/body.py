@@ -1,6 +1,8 @@
 """The robot in MuJoCo, behind the same readings and commands as the real one."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -8,63 +10,70 @@ import numpy as np
 from rerack_core.body import ArmTrajectory, Command, Detector, Image, JointStates, Readings, View
 from rerack_core.geometry import Array
 from rerack_core.mission import Verdict
-from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, WHEEL_JOINTS, robot_model
+from rerack_core.robot_model import WHEEL_JOINTS, robot_model
 from rerack_core.scenario import Scenario
 from rerack_sim import world
 from rerack_sim.base import MotorDriver, WheelOdometer
-from rerack_sim.embedded.model import TIME_STEP_S, build_model
+from rerack_sim.embedded.model import ACTUATORS, TIME_STEP_S
 from rerack_sim.embedded.sensors import Camera, Lidar
-from rerack_sim.referee import DumbbellTruth, Part, Referee
+from rerack_sim.embedded.stage import EmbeddedStage
+from rerack_sim.faults import FAULTS
 
 PERIOD_S = 0.04
 STEPS_PER_PERIOD = round(PERIOD_S / TIME_STEP_S)
 _WHEELS, _ARM, _FINGERS = slice(0, 2), slice(2, 6), slice(6, 8)  # in ACTUATORS
+_SHARES = np.arange(1, STEPS_PER_PERIOD + 1)[:, None] / STEPS_PER_PERIOD
 
 
 class EmbeddedBody:
     """Call `sense` and `act` in turn; each `act` is PERIOD_S of simulated time. Close it after."""
 
-    def __init__(self, scenario: Scenario, detector: Detector, seed: int = 0) -> None:
-        camera_rng, lidar_rng, odometry_rng = map(
-            np.random.default_rng, np.random.SeedSequence(seed).spawn(3)
+    def __init__(
+        self, scenario: Scenario, detector: Detector, seed: int = 0, faults: Sequence[str] = ()
+    ) -> None:
+        camera_rng, lidar_rng, odometry_rng, fault_rng = map(
+            np.random.default_rng, np.random.SeedSequence(seed).spawn(4)
         )
         self._robot = robot_model()
         self._scenario = scenario
         self._detector = detector
-        self._model = build_model(world.props_of(scenario), scenario.robot, scenario.light)
-        self._data = mujoco.MjData(self._model)
-        mujoco.mj_forward(self._model, self._data)
+        self.stage = EmbeddedStage(scenario)
+        self._model, self._data = self.stage.model, self.stage.data
         self._camera = Camera(self._model, camera_rng)
         self._lidar = Lidar(self._model, lidar_rng)
-        self._odometer = WheelOdometer(self._robot, odometry_rng)
+        self._odometer = WheelOdometer(self._robot, odometry_rng, scenario.physics.odometry_error)
         self._motors = MotorDriver(self._robot)
-        self._referee = Referee(scenario)
-        self._parts = [self._part_of(geom) for geom in range(self._model.ngeom)]
-        self._addresses = {
-            name: self._model.joint(name).qposadr[0]
-            for name in (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
-        }
+        self._addresses = [self._model.joint(name).qposadr[0] for name in ACTUATORS]
         self._arm: tuple[float, ArmTrajectory] | None = None  # and when it was sent
+        self._slipped = np.zeros(len(WHEEL_JOINTS))  # turning that did not move the robot
         self._periods = 0
         self._readings = Readings(0.0, None, None, None, None)
+        self._faults = {name: FAULTS[name](self.stage, fault_rng) for name in faults}
+        self.faults_struck: list[str] = []
+        self._step_faults()
 
     def sense(self) -> Readings:
-        data, last = self._data, self._readings
-        time_s = data.time
-        positions = {name: float(data.qpos[address]) for name, address in self._addresses.items()}
-        wheels = np.array([positions[name] for name in WHEEL_JOINTS])
-        scan = self._lidar.sweep(data) if self._is_due(self._robot.lidar.rate_hz) else last.scan
-        view = self._look() if self._is_due(self._robot.camera.rate_hz) else last.view
-        odometry = self._odometer.update(time_s, wheels)
-        self._readings = Readings(time_s, odometry, scan, view, JointStates(time_s, positions))
+        data, last, impairments = self._data, self._readings, self.stage.impairments
+        positions = data.qpos[self._addresses]
+        positions[_WHEELS] += self._slipped
+        is_scanning = self._is_due(self._robot.lidar.rate_hz) and not impairments.lidar_out
+        is_looking = self._is_due(self._robot.camera.rate_hz) and not impairments.camera_out
+        self._readings = Readings(
+            data.time,
+            self._odometer.update(data.time, positions[_WHEELS]),
+            self._lidar.sweep(data) if is_scanning else last.scan,
+            self._look() if is_looking else last.view,
+            JointStates(data.time, dict(zip(ACTUATORS, positions.tolist(), strict=True))),
+        )
         return self._readings
 
     def act(self, command: Command) -> None:
-        model, data = self._model, self._data
+        model, data, parts = self._model, self._data, self.stage.parts
         if command.arm is not None:
             self._arm = data.time, command.arm
         if command.gripper_m is not None:
             data.ctrl[_FINGERS] = command.gripper_m
+        self._step_faults()
         contacts = set()
         for controls in self._controls_for_period(command):
             data.ctrl = controls
@@ -75,7 +84,7 @@ class EmbeddedBody:
         mujoco.mj_camlight(model, data)
         self._periods += 1
         pairs = np.frombuffer(b"".join(contacts), dtype=np.int32).reshape(-1, 2).tolist()
-        self._referee.watch(data.time, {(self._parts[a], self._parts[b]) for a, b in pairs})
+        self.stage.referee.watch(data.time, {(parts[a], parts[b]) for a, b in pairs})
 
     def scene(self) -> Image:
         """The whole world, for spectators."""
@@ -88,40 +97,35 @@ class EmbeddedBody:
         return self._camera.render(self._data, viewpoint)
 
     def verdict(self) -> Verdict:
-        return self._referee.verdict({color: self._truth(color) for color in self._scenario.goal})
+        truths = {color: self.stage.truth(color) for color in self._scenario.goal}
+        return self.stage.referee.verdict(truths)
 
     def close(self) -> None:
         self._camera.close()
+
+    def _step_faults(self) -> None:
+        self.faults_struck += [name for name, script in self._faults.items() if next(script, False)]
 
     def _is_due(self, rate_hz: float) -> bool:
         return self._periods % round(1 / rate_hz / PERIOD_S) == 0
 
     def _look(self) -> View:
         image = self._camera.capture(self._data)
-        return View(self._data.time, image, self._camera.intrinsics, self._detector(image))
+        detections = self._detector(image)
+        self.stage.labels_in_view = {detection.label for detection in detections}
+        if misread := self.stage.impairments.misread:
+            detections = [replace(d, label=misread.get(d.label, d.label)) for d in detections]
+        return View(self._data.time, image, self._camera.intrinsics, detections)
 
     def _controls_for_period(self, command: Command) -> Array:
         """A row for each physics step, from the present controls to the period's last."""
         drive, start = self._robot.drive, self._data.ctrl.copy()
         end = start.copy()
         velocity = self._motors.follow(command.linear_m_s, command.angular_rad_s, PERIOD_S)
-        end[_WHEELS] = np.array(drive.wheel_speeds(*velocity)) / drive.wheel_radius_m
+        turning = np.array(drive.wheel_speeds(*velocity)) / drive.wheel_radius_m
+        end[_WHEELS] = turning * self.stage.impairments.traction
+        self._slipped += (turning - end[_WHEELS]) * PERIOD_S
         if self._arm:
             sent_s, trajectory = self._arm
             end[_ARM] = trajectory.at(self._data.time + PERIOD_S - sent_s)
-        shares = np.arange(1, STEPS_PER_PERIOD + 1)[:, None] / STEPS_PER_PERIOD
-        return start + shares * (end - start)
-
-    def _part_of(self, geom_id: int) -> Part:
-        geom = self._model.geom(geom_id)
-        if not geom.name:
-            return Part(world.ROBOT, self._model.body(geom.bodyid[0]).name)
-        owner, _, piece = geom.name.partition("/")
-        return Part(owner, piece)
-
-    def _truth(self, color: str) -> DumbbellTruth:
-        name = world.dumbbell_name(color)
-        body, first_dof = self._data.body(name), self._model.body(name).dofadr[0]
-        speed = float(np.linalg.norm(self._data.qvel[first_dof : first_dof + 3]))
-        tilt = math.acos(np.clip(body.xmat[8], -1, 1))
-        return DumbbellTruth(float(body.xpos[0]), float(body.xpos[1]), tilt, speed)
+        return start + _SHARES * (end - start)

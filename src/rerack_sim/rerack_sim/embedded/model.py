@@ -15,14 +15,17 @@ from rerack_sim import world
 from rerack_sim.world import Prop
 
 TIME_STEP_S = 0.004
+BLACKEST_INK = 16  # the camera takes pure black for the sky
 CAMERA = "camera"
 ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
 
 
-def build_model(props: Iterable[Prop], robot: Pose, light: float = 1.0) -> mujoco.MjModel:
-    spec = _robot_spec()
+def build_model(
+    props: Iterable[Prop], robot: Pose, light: float = 1.0, friction: float = 1.0
+) -> mujoco.MjModel:
+    spec = _robot_spec(friction)
     base = spec.body("base_footprint")
-    base.pos, base.quat = (robot.x, robot.y, 0), _yaw_quaternion(robot.yaw)
+    base.pos, base.quat = (robot.x, robot.y, 0), yaw_quaternion(robot.yaw)
     base.add_freejoint()
     _add_servos(spec)
     _set_physics(spec.option)
@@ -64,11 +67,11 @@ def _add_surroundings(spec: mujoco.MjSpec, light: float) -> None:
     floor.friction[0], floor.conaffinity = world.PROP_FRICTION, 3
 
 
-def _yaw_quaternion(yaw: float) -> tuple[float, float, float, float]:
+def yaw_quaternion(yaw: float) -> tuple[float, float, float, float]:
     return math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)
 
 
-def _robot_spec() -> mujoco.MjSpec:
+def _robot_spec(friction: float) -> mujoco.MjSpec:
     urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
     options = ElementTree.SubElement(urdf, "mujoco")
     ElementTree.SubElement(options, "compiler", fusestatic="false", discardvisual="false")
@@ -80,7 +83,7 @@ def _robot_spec() -> mujoco.MjSpec:
     for body in spec.bodies:
         for geom in body.geoms:
             if geom.contype:
-                _set_up_collision(geom, body.name)
+                _set_up_collision(geom, body.name, friction)
     camera = robot_model().camera
     spec.body("camera_rgb_optical_frame").add_camera(
         name=CAMERA,
@@ -90,12 +93,12 @@ def _robot_spec() -> mujoco.MjSpec:
     return spec
 
 
-def _set_up_collision(geom: mujoco.MjsGeom, link: str) -> None:
+def _set_up_collision(geom: mujoco.MjsGeom, link: str, friction: float) -> None:
     geom.group = 3  # drawn by its visual twin
     geom.solref = (2 * TIME_STEP_S, 1)  # softer wheels sink, and the lidar clears a cube by 5 mm
     geom.contype, geom.conaffinity = 2, 0  # touches the world, and not the robot
     if link in world.LINK_FRICTION:
-        geom.friction[0], geom.priority = world.LINK_FRICTION[link], 1
+        geom.friction[0], geom.priority = world.LINK_FRICTION[link] * friction, 1
     if link.startswith("wheel"):
         # A cylinder meets the floor at both rims and scrubs in turns; a tyre meets it once.
         radius, half_width, _ = geom.size
@@ -122,11 +125,11 @@ def _add_servos(spec: mujoco.MjSpec) -> None:
 
 def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
     position = (prop.pose.x, prop.pose.y, prop.z)
-    body = spec.worldbody.add_body(
-        name=prop.name, pos=position, quat=_yaw_quaternion(prop.pose.yaw)
-    )
+    body = spec.worldbody.add_body(name=prop.name, pos=position, quat=yaw_quaternion(prop.pose.yaw))
     if prop.mass_kg:
         body.add_freejoint()
+    else:
+        body.mocap = True  # fixed for the physics, though a fault may move it
     for shape in prop.shapes:
         geom = body.add_geom(name=f"{prop.name}/{shape.name}", pos=(0, 0, shape.z), conaffinity=3)
         geom.rgba, geom.friction[0] = (*prop.rgb, 1), world.PROP_FRICTION
@@ -146,7 +149,7 @@ def _add_material(spec: mujoco.MjSpec, prop: Prop) -> str:
     with Image.open(str(prop.texture)) as face:
         texture = spec.add_texture(name=prop.name, type=mujoco.mjtTexture.mjTEXTURE_CUBE)
         texture.width, texture.height, texture.nchannel = face.width, face.height, 3
-        texture.data = face.convert("RGB").tobytes()
+        texture.data = np.maximum(face.convert("RGB"), BLACKEST_INK).tobytes()
     material = spec.add_material(name=prop.name)
     material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = prop.name
     return prop.name

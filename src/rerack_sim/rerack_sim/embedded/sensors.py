@@ -24,6 +24,10 @@ class Camera:
             self._renderer = mujoco.Renderer(model, spec.height, spec.width, max_geom=500)
         except Exception as error:  # each OpenGL back end has its own kinds
             raise MissingPartError(NO_OPENGL.format(str(error).split("\n")[0])) from error
+        # Drawing the sky would double the time, so it is painted over what is left pure black.
+        self._renderer.scene.flags[mujoco.mjtRndFlag.mjRND_SKYBOX] = False
+        sky = model.tex_data[model.texture("sky").adr[0]]
+        self._sky = np.full((spec.height, spec.width, 3), sky)
         self._rng = rng
         # Fresh noise would cost more than the picture, so each frame takes a slice of this.
         noise = rng.standard_normal(2 * spec.height * spec.width * 3, dtype=np.float32)
@@ -38,7 +42,9 @@ class Camera:
 
     def render(self, data: mujoco.MjData, viewpoint: str | mujoco.MjvCamera) -> Image:
         self._renderer.update_scene(data, viewpoint)
-        return self._renderer.render()
+        image = self._renderer.render()
+        is_sky = cv2.compare(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), 0, cv2.CMP_EQ)
+        return cv2.copyTo(self._sky, is_sky, image)
 
     def close(self) -> None:
         self._renderer.close()

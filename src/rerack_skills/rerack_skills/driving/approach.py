@@ -8,7 +8,9 @@ import numpy as np
 
 from rerack_core.geometry import Array, Pose
 from rerack_core.skill import Code
+from rerack_skills.driving.manoeuvres import turn
 from rerack_skills.driving.routes import ROOMY_M, TIGHT_M, CostMap, clearance_along, is_straight_run
+from rerack_skills.mapping.landmarks import CONFIRMED_AFTER_S
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, until
 
@@ -23,6 +25,7 @@ class Lane:
     near_m: float
     far_m: float
     except_color: str = ""
+    shortest_m: float = 0.0  # a robot that is nearer than this must first draw back
 
     def entry(self, point: Array, heading: float) -> Pose:
         return Pose(point[0], point[1], heading).compose(Pose(-self.far_m))
@@ -44,7 +47,7 @@ def _try_best_lane(robot: Robot, target: Callable[[], Array], lane: Lane) -> Ste
     point = target()
     distance_m, bearing = robot.pose.polar(point)
     straight = robot.pose.yaw + bearing
-    if distance_m < lane.far_m and lane.room_m(robot, point, straight) >= TIGHT_M:
+    if lane.shortest_m < distance_m < lane.far_m and lane.room_m(robot, point, straight) >= TIGHT_M:
         return False
     heading = _best_heading(robot, point, straight, lane)
     needed_m = min(ROOMY_M, lane.room_m(robot, point, heading)) - 0.05
@@ -75,3 +78,14 @@ def _best_heading(robot: Robot, point: Array, straight: float, lane: Lane) -> fl
     if not np.isfinite(costs).any():
         raise SkillError(Code.BLOCKED, "obstacles close every side of the target")
     return float(headings[costs.argmin()])
+
+
+def go_and_look(robot: Robot, target: Callable[[], Array], is_block: bool) -> Steps[None]:
+    """Face a thing from where the camera has all of it in view and the lidar reaches it."""
+    yield from approach(
+        robot,
+        target,
+        Lane(0.9, 1.9, shortest_m=1.6) if is_block else Lane(0.6, 1.0, shortest_m=0.6),
+    )
+    yield from turn(robot, robot.pose.polar(target())[1])
+    yield from robot.wait(CONFIRMED_AFTER_S + 1.0)

@@ -1,4 +1,4 @@
-"""Turns "head for that point" into a velocity that touches nothing. Points are in the base's frame."""
+"""Finds velocities that lead to a point and touch nothing. Points are in the base's frame."""
 
 import itertools
 import math

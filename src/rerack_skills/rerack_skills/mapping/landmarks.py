@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rerack_core.geometry import Pose
+from rerack_core.geometry import Array, Pose
 from rerack_core.props import PropSizes, front_of
 from rerack_core.skill import Landmark
 from rerack_skills.mapping.pose_filter import PoseFilter
@@ -16,11 +16,19 @@ from rerack_skills.mapping.sweep import Sweep
 DOUBT = 0.6
 SURE = 0.7
 # Old votes fade, so that a wrong label can be outvoted.
-VOTE_MEMORY = 0.95
+VOTE_MEMORY = 0.9
+# Frames in a row share their mistakes, so a label is confirmed by seeing it again this much later.
+CONFIRMED_AFTER_S = 3.0
 MISSES_TO_FORGET = 3
 # Within this range, even a coarse lidar cannot pass a handle by.
 SURE_TO_SEE_M = 1.8
-UNSURE_LIFETIME_S = 20.0
+UNSURE_LIFETIME_S = 60.0
+FALLEN = "fallen "
+
+
+def fallen(color: str) -> str:
+    """The label of a dumbbell on its side."""
+    return FALLEN + color
 
 
 @dataclass(eq=False)
@@ -31,6 +39,8 @@ class _Track:
     rough_pose: Pose
     rough_sigma_m: float
     votes: dict[str, float] = field(default_factory=dict)
+    first_vote_s: dict[str, float] = field(default_factory=dict)
+    is_confirmed: bool = False
     seen_s: float = -math.inf
     misses: int = 0
 
@@ -48,6 +58,7 @@ class Landmarks:
         self._filter = pose_filter
         self._sizes = sizes
         self._tracks: list[_Track] = []
+        self.lost: set[str] = set()  # labels that have turned out not to be where they were
 
     def find(self, label: str) -> Landmark | None:
         """None unless the label is sure."""
@@ -61,6 +72,18 @@ class Landmarks:
     def is_exact(self, label: str) -> bool:
         """Whether the lidar has measured it. The camera alone gives a rough place and no yaw."""
         return self._best(label) in self._filter
+
+    def is_confirmed(self, label: str) -> bool:
+        track = self._best(label)
+        return track is not None and track.is_confirmed
+
+    def doubts(self) -> list[tuple[str, Array]]:
+        """The likeliest label and the place of each thing that another look would settle."""
+        return [(t.label, self._pose(t).xy) for t in self._tracks if not t.is_confirmed]
+
+    def fallen_points(self) -> list[Array]:
+        labels = {track.label for track in self._tracks if track.label.startswith(FALLEN)}
+        return [track.rough_pose.xy for label in sorted(labels) if (track := self._best(label))]
 
     def seen_since(self, label: str, time_s: float) -> bool:
         track = self._best(label)
@@ -89,6 +112,10 @@ class Landmarks:
             self._tracks.append(track)
         track.votes = {name: votes * VOTE_MEMORY for name, votes in track.votes.items()}
         track.votes[label] = track.votes.get(label, 0.0) + weight
+        has_lasted = stamp_s - track.first_vote_s.setdefault(label, stamp_s) >= CONFIRMED_AFTER_S
+        track.is_confirmed = has_lasted and label == track.label and track.confidence >= SURE
+        if sighting.is_exact and not track.is_block:
+            self.forget(fallen(label))
 
         if track not in self._filter:
             track.seen_s, track.rough_pose, track.rough_sigma_m = stamp_s, pose, sigma_m
@@ -110,7 +137,8 @@ class Landmarks:
             if track.misses >= MISSES_TO_FORGET or (is_stale and track.confidence < SURE):
                 self._drop(track)
 
-    def _follow_block(self, _: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
+    def _follow_block(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
+        track.misses += bool(sweep.room_behind(np.array([expected.xy]))[0] > 0.1)
         return sight_faces(expected, sweep, self._sizes)
 
     def _follow_dumbbell(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
@@ -141,7 +169,14 @@ class Landmarks:
 
     def _best(self, label: str) -> _Track | None:
         sure = [t for t in self._tracks if t.label == label and t.confidence >= SURE]
-        return max(sure, key=lambda track: (track in self._filter, track.confidence), default=None)
+        return max(sure, key=self._rank, default=None)
+
+    def _rank(self, track: _Track) -> tuple[float, ...]:
+        """Two blocks with one label mean a misreading. Two dumbbells mean that it has moved."""
+        is_exact = track in self._filter
+        if track.is_block:
+            return is_exact, track.is_confirmed, track.confidence
+        return is_exact, track.seen_s
 
     def _pose(self, track: _Track) -> Pose:
         return self._filter.landmark(track) if track in self._filter else track.rough_pose
@@ -156,5 +191,7 @@ class Landmarks:
 
     def _drop(self, track: _Track) -> None:
         self._tracks.remove(track)
+        if track.confidence >= SURE:
+            self.lost.add(track.label)
         if track in self._filter:
             self._filter.remove(track)

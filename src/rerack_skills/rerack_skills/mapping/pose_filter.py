@@ -12,6 +12,7 @@ _ROBOT_SIZE = 6
 _ERROR_SIGMAS = (0.02, 0.04, 0.04)
 _DISTANCE_NOISE = 0.01  # metres per root metre
 _TURN_NOISE = (0.02, 0.015)  # radians per root metre, and per root radian
+_SLIP_SIGMAS = (0.04, 0.04, 0.03)
 # Beyond this squared Mahalanobis distance, a sighting is trusted less and less.
 _OUTLIER = 12.0
 
@@ -65,6 +66,11 @@ class PoseFilter:
         slip = _DISTANCE_NOISE**2 * (distance + 0.1 * turned)
         spin = _TURN_NOISE[0] ** 2 * distance + _TURN_NOISE[1] ** 2 * turned
         covariance[:3, :3] += np.diag([slip, slip, spin])
+
+    def slip(self, error: Pose) -> None:
+        """The robot is this far, in its own frame, from where its wheels put it."""
+        self._mean[:3] = self.robot.compose(error)
+        self._covariance[:3, :3] += np.diag(np.square(_SLIP_SIGMAS))
 
     def add(self, key: object, sighting: Sighting) -> None:
         pose, noise = self._in_map(sighting)

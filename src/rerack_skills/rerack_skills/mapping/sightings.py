@@ -5,11 +5,11 @@ the lidar reaches it too, the lidar gives the exact place. Poses are in the odom
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rerack_core.body import Detection, Intrinsics
+from rerack_core.body import Box, Detection, Intrinsics
 from rerack_core.geometry import Array, Pose, lengths, wrap
 from rerack_core.props import PropSizes
 from rerack_skills.mapping.sweep import Post, Sweep
@@ -24,6 +24,7 @@ class Sighting:
     pose: Pose
     sigmas: tuple[float, float, float]  # along the pose's x and y, and of its yaw
     is_exact: bool = True
+    is_fallen: bool = False
 
 
 def sight(
@@ -35,10 +36,13 @@ def sight(
     range_per_height = intrinsics.focal / box.height * math.hypot(1, slope)
     if detection.label.isdigit():
         return _sight_block(ray, range_per_height * sizes.digit_height_m, sweep, sizes)
-    is_cut = box.y <= 1 or box.y + box.height >= intrinsics.height - 1
+    if _lies_flat(box, intrinsics):
+        is_whole = 1 < box.x < intrinsics.width - box.width - 1 and not _is_cut(box, intrinsics)
+        rough = _rough(ray, (range_per_height + 1) * sizes.cube_m, sizes.cube_m)
+        return replace(rough, is_fallen=True) if is_whole else None
     range_m = range_per_height * sizes.dumbbell_height_m + sizes.cube_m / 2
     half_angle = box.width / 2 / intrinsics.focal / (1 + slope**2)
-    return _sight_dumbbell(ray, range_m, is_cut, half_angle, sweep)
+    return _sight_dumbbell(ray, range_m, _is_cut(box, intrinsics), half_angle, sweep)
 
 
 def sight_post(post: Post) -> Sighting:
@@ -63,6 +67,15 @@ def sight_faces(block: Pose, sweep: Sweep, sizes: PropSizes) -> list[Sighting]:
             centre = found.pose.compose(Pose(-half, along))
             sightings.append(Sighting(centre, (out_sigma, UNKNOWN, yaw_sigma)))
     return sightings
+
+
+def _is_cut(box: Box, intrinsics: Intrinsics) -> bool:
+    return box.y <= 1 or box.y + box.height >= intrinsics.height - 1
+
+
+def _lies_flat(box: Box, intrinsics: Intrinsics) -> bool:
+    """The camera is about one cube high, so a fallen dumbbell hardly rises above the horizon."""
+    return box.y > 1 and intrinsics.centre_y - box.y < 0.35 * box.height < 0.4 * box.width
 
 
 def _rough(ray: Pose, range_m: float, aside_m: float) -> Sighting:

@@ -9,14 +9,19 @@ from rerack_core.body import Odometry, Readings, Scan, View
 from rerack_core.geometry import Array, Pose, Rectangle, lengths
 from rerack_core.props import PropSizes
 from rerack_core.robot_model import RobotModel
-from rerack_skills.mapping.landmarks import Landmarks
+from rerack_skills.mapping.landmarks import Landmarks, fallen
 from rerack_skills.mapping.obstacles import Returns
 from rerack_skills.mapping.odometry_log import OdometryLog
 from rerack_skills.mapping.pose_filter import PoseFilter
 from rerack_skills.mapping.sightings import UNKNOWN, Sighting, sight
+from rerack_skills.mapping.slip import slip_between
 from rerack_skills.mapping.sweep import Sweep
 
 OWN_MARGIN_M = 0.02
+
+_CIRCLE = np.array([Pose(yaw=i * math.tau / 32).to_parent((1, 0)) for i in range(32)])
+_CORNERS = Rectangle(Pose(), 1, 1).corners()
+_SQUARE = np.linspace(_CORNERS, np.roll(_CORNERS, 1, axis=0), 20, endpoint=False).reshape(-1, 2)
 
 
 class WorldModel:
@@ -68,10 +73,7 @@ class WorldModel:
         outlines, posts = [self._surfaces.points], self._posts.points
         for label, pose in self.landmarks.exact_poses():
             if label.isdigit():
-                corners = Rectangle(pose, side, side).corners()
-                outlines.extend(
-                    np.linspace(corners, np.roll(corners, 1, axis=0), 20, endpoint=False)
-                )
+                outlines.append(pose.to_parent(side * _SQUARE))
                 continue
             posts = posts[lengths(posts - pose.xy) > self._sizes.cube_m]
             if label == except_color:
@@ -79,9 +81,13 @@ class WorldModel:
             else:
                 posts = np.vstack([posts, pose.xy])
         # The lidar sees only a dumbbell's handle, so any post may have cubes round it.
-        angles = np.linspace(0, math.tau, 16, endpoint=False)
-        ring = self._sizes.dumbbell_radius_m * np.c_[np.cos(angles), np.sin(angles)]
-        return np.vstack([*outlines, (posts[:, None] + ring).reshape(-1, 2)])
+        outlines.append(
+            (posts[:, None] + self._sizes.dumbbell_radius_m * _CIRCLE[::2]).reshape(-1, 2)
+        )
+        # It does not see a fallen one at all, and the camera does not tell which way it lies.
+        for point in self.landmarks.fallen_points():
+            outlines.append(point + 0.7 * self._sizes.dumbbell_height_m * _CIRCLE)
+        return np.vstack(outlines)
 
     def _take_scan(self, scan: Scan, load: Array | None) -> None:
         then = self._log.at(scan.stamp_s)
@@ -98,6 +104,8 @@ class WorldModel:
         sweep = Sweep(scan, then.pose.compose(self._lidar), is_own, self._sizes)
         if sweep.is_blind:
             return
+        if self.sweep and (slip := slip_between(self.sweep, sweep, then.pose)):
+            self._filter.slip(slip)
         self.sweep = sweep
         self.landmarks.follow(sweep)
         posts = np.array([post.centre for post in sweep.posts]).reshape(-1, 2)
@@ -115,5 +123,6 @@ class WorldModel:
             if detection.label == held:
                 continue
             if sighting := sight(detection, camera, view.intrinsics, self.sweep, self._sizes):
-                self.landmarks.vote(detection.label, detection.confidence, sighting, view.stamp_s)
+                label = fallen(detection.label) if sighting.is_fallen else detection.label
+                self.landmarks.vote(label, detection.confidence, sighting, view.stamp_s)
         self._obstacles.clear()

@@ -1,0 +1,78 @@
+"""The one leaf that runs any skill, in this process or through its action."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from py_trees.common import Status
+
+from rerack_behaviors.board import Leaf
+from rerack_core.skill import Code, Goal, SkillCall, SkillClient
+from rerack_core.task import Move
+
+# No remedy in the tree helps with these, so they end the mission.
+FATAL = (Code.NO_SERVER, Code.SENSOR_SILENT, Code.INTERNAL, Code.BAD_GOAL, Code.CANCELLED)
+# The goal of a tree that has just died is cancelled within this time.
+BUSY_PATIENCE_S = 10.0
+
+
+@dataclass(frozen=True)
+class Setback:
+    leaf: str
+    goal: Goal
+    code: Code
+    message: str
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.code in FATAL
+
+    def __str__(self) -> str:
+        return f"{self.leaf}: {self.message} ({self.code.name})"
+
+
+class CallSkill(Leaf):
+    """Makes its goal from the current move, and cancels it when interrupted."""
+
+    def __init__(
+        self,
+        name: str,
+        namespace: str,
+        client: SkillClient,
+        clock: Callable[[], float],
+        goal_for: Callable[[Move], Goal],
+    ) -> None:
+        super().__init__(name, namespace, reads=("move",), writes=("belief", "setback"))
+        self._client, self._clock, self._goal_for = client, clock, goal_for
+        self._call: SkillCall | None = None
+        self._started_s = 0.0
+        self.failures = 0
+
+    def initialise(self) -> None:
+        self._started_s = self._clock()
+        self.feedback_message = ""
+
+    def update(self) -> Status:
+        if self.board.setback and self.board.setback.is_fatal:
+            return Status.FAILURE
+        goal = self._goal_for(self.board.move)
+        self._call = self._call or self._client.start(goal)
+        outcome = self._call.poll()
+        if outcome is None:
+            self.feedback_message = self._call.feedback
+            return Status.RUNNING
+        self._call = None
+        self.board.belief = outcome.belief or self.board.belief
+        self.feedback_message = outcome.message
+        if outcome.code == Code.OK:
+            return Status.SUCCESS
+        if outcome.code == Code.BUSY and self._clock() - self._started_s < BUSY_PATIENCE_S:
+            return Status.RUNNING
+        self.failures += 1
+        self.feedback_message += f" ({outcome.code.name})"
+        self.board.setback = Setback(self.name, goal, outcome.code, outcome.message)
+        return Status.FAILURE
+
+    def terminate(self, new_status: Status) -> None:
+        if self._call is not None:
+            self._call.cancel()
+            self._call = None

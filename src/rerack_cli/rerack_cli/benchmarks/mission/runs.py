@@ -1,0 +1,105 @@
+"""Runs one mission of the benchmark, and measures it against the truth."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+from rerack_cli.learning import learn
+from rerack_core.learning.settings import Settings
+from rerack_core.mission import MissionReport
+from rerack_core.robot_model import robot_model
+from rerack_core.scenario import Scenario
+from rerack_sim.layouts import LAYOUTS, spots_of
+
+# The furthest from the axle that the level gripper can hold a handle.
+FULL_REACH_M = 0.29
+
+
+@dataclass(frozen=True)
+class Case:
+    layout: str
+    seed: int
+    sim: str
+    fault: str
+
+    @property
+    def scenario(self) -> Scenario:
+        return LAYOUTS[self.layout](self.seed)
+
+
+@dataclass(frozen=True)
+class Run:
+    case: Case
+    success: bool  # the referee's word
+    tree_succeeded: bool
+    reason: str
+    stage: str  # the leaf that failed last, if the tree failed
+    fault_struck: bool
+    collisions: int
+    recoveries: int
+    placement_errors_m: list[float]
+    robot_time_s: float
+    lower_bound_s: float
+    wall_time_s: float
+
+
+def run_case(case: Case) -> Run:
+    """Does just what `rerack run SCENARIO --seed N` does, so that command replays it."""
+    scenario = case.scenario
+    report = _mission(case, scenario)
+    verdict, progress = report.verdict, report.progress
+    errors_m = [
+        min(
+            math.dist((seen.x, seen.y), spot) for spot in spots_of(scenario, scenario.blocks[label])
+        )
+        for color, label in scenario.goal.items()
+        if verdict.success and (seen := verdict.dumbbells[color])
+    ]
+    return Run(
+        case,
+        success=verdict.success,
+        tree_succeeded=progress.rows[0].status == "SUCCESS",
+        reason=f"{verdict.reason}. {progress.failure}".strip(),
+        stage=progress.stage,
+        fault_struck=bool(report.faults_struck),
+        collisions=verdict.collisions,
+        recoveries=progress.recoveries,
+        placement_errors_m=errors_m,
+        robot_time_s=progress.robot_time_s,
+        lower_bound_s=driving_time_s(scenario),
+        wall_time_s=report.wall_time_s,
+    )
+
+
+def driving_time_s(scenario: Scenario) -> float:
+    """No robot of this speed and reach is quicker: straight lines, no turning, instant grasps."""
+    spots = {
+        color: [tuple(spot) for spot in spots_of(scenario, scenario.blocks[label])]
+        for color, label in scenario.goal.items()
+    }
+
+    @functools.cache
+    def shortest_m(start: tuple[float, ...], slack_m: float, left: frozenset[str]) -> float:
+        tours = (
+            max(0.0, math.dist(start, scenario.dumbbells[color][:2]) - slack_m - FULL_REACH_M)
+            + max(0.0, math.dist(scenario.dumbbells[color][:2], spot) - 2 * FULL_REACH_M)
+            + shortest_m(spot, FULL_REACH_M, left - {color})
+            for color in left
+            for spot in spots[color]
+        )
+        return min(tours, default=0.0)
+
+    return (
+        shortest_m(scenario.robot[:2], 0.0, frozenset(spots)) / robot_model().drive.wheel_speed_m_s
+    )
+
+
+def _mission(case: Case, scenario: Scenario) -> MissionReport:
+    policy = learn(scenario, Settings(seed=case.seed)).policy
+    if case.sim == "gazebo":
+        from rerack_bringup.gazebo import run_gazebo
+
+        return run_gazebo(scenario, policy, seed=case.seed)
+    from rerack_bringup.embedded import run_embedded
+
+    return run_embedded(scenario, policy, seed=case.seed, faults=[case.fault] if case.fault else [])

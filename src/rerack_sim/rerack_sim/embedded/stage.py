@@ -1,0 +1,100 @@
+"""The truth inside MuJoCo, for the referee to read and for faults to change."""
+
+import math
+from dataclasses import replace
+
+import mujoco
+import numpy as np
+
+from rerack_core.geometry import Pose
+from rerack_core.props import COURSE_SIZES
+from rerack_core.robot_model import FINGER_JOINTS
+from rerack_core.scenario import Scenario
+from rerack_sim import world
+from rerack_sim.embedded.model import build_model, yaw_quaternion
+from rerack_sim.faults import BARRIER_SIZE, Impairments
+from rerack_sim.referee import DumbbellTruth, Part, Referee
+
+# It waits far out of sight until a fault raises it.
+_BARRIER = world.Prop(
+    "barrier",
+    Pose(500, 500),
+    BARRIER_SIZE[2] / 2,
+    (world.Shape("box", BARRIER_SIZE, 0),),
+    world.OBSTACLE_RGB,
+)
+
+
+class EmbeddedStage:
+    def __init__(self, scenario: Scenario) -> None:
+        props = [*world.props_of(scenario), _BARRIER]
+        self._scenario = scenario
+        self.model = build_model(props, scenario.robot, scenario.light, scenario.physics.friction)
+        self.data = mujoco.MjData(self.model)
+        mujoco.mj_forward(self.model, self.data)
+        self.referee = Referee(scenario)
+        self.parts = [self._part_of(geom) for geom in range(self.model.ngeom)]
+        self.impairments = Impairments()
+        self.labels_in_view: set[str] = set()
+
+    @property
+    def time_s(self) -> float:
+        return self.data.time
+
+    @property
+    def robot(self) -> Pose:
+        return self._pose_of("base_footprint")
+
+    @property
+    def speed_m_s(self) -> float:
+        return self._speed_of("base_footprint")
+
+    @property
+    def load(self) -> str:
+        return self.referee.load
+
+    @property
+    def is_closing_gripper(self) -> bool:
+        return bool(self.data.actuator(FINGER_JOINTS[0]).ctrl[0] < 0)
+
+    @property
+    def world(self) -> Scenario:
+        poses = {color: self._pose_of(world.dumbbell_name(color)) for color in self._scenario.goal}
+        return replace(self._scenario, dumbbells=poses)
+
+    def truth(self, color: str) -> DumbbellTruth:
+        name = world.dumbbell_name(color)
+        x, y, _ = self._pose_of(name)
+        tilt = math.acos(np.clip(self.data.body(name).xmat[8], -1, 1))
+        return DumbbellTruth(x, y, tilt, self._speed_of(name))
+
+    def move_dumbbell(self, color: str, pose: Pose, fallen: bool = False) -> None:
+        joint = self.data.joint(self.model.body(world.dumbbell_name(color)).jntadr[0])
+        height_m = COURSE_SIZES.cube_m if fallen else COURSE_SIZES.dumbbell_height_m
+        joint.qpos[:3], joint.qvel[:] = (pose.x, pose.y, height_m / 2), 0
+        tipped = np.array([1, fallen, 0, 0]) / math.hypot(1, fallen)
+        mujoco.mju_mulQuat(joint.qpos[3:], np.array(yaw_quaternion(pose.yaw)), tipped)
+
+    def raise_barrier(self, pose: Pose) -> None:
+        index = self.model.body(_BARRIER.name).mocapid[0]
+        self.data.mocap_pos[index, :2], self.data.mocap_quat[index] = (
+            pose.xy,
+            yaw_quaternion(pose.yaw),
+        )
+
+    def _pose_of(self, name: str) -> Pose:
+        body = self.data.body(name)
+        return Pose(
+            float(body.xpos[0]), float(body.xpos[1]), math.atan2(body.xmat[3], body.xmat[0])
+        )
+
+    def _speed_of(self, name: str) -> float:
+        first = self.model.body(name).dofadr[0]
+        return float(np.linalg.norm(self.data.qvel[first : first + 3]))
+
+    def _part_of(self, geom_id: int) -> Part:
+        geom = self.model.geom(geom_id)
+        if not geom.name:
+            return Part(world.ROBOT, self.model.body(geom.bodyid[0]).name)
+        owner, _, piece = geom.name.partition("/")
+        return Part(owner, piece)

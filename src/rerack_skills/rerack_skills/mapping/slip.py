@@ -1,0 +1,38 @@
+"""Notices a slipping wheel: two sweeps in a row then fail to line up by odometry."""
+
+import itertools
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from rerack_core.geometry import Array, Pose
+from rerack_skills.mapping.sweep import Sweep
+
+FEWEST_POINTS = 6
+# Mean distances between the sweeps. Noise and the gaps between beams stay under the first.
+ALIGNED_M, CAPPED_M = 0.024, 0.12
+
+_SLIPS = [
+    Pose(shift, 0.0, turn)
+    for shift, turn in itertools.product((-0.04, 0.0, 0.04), np.linspace(-0.24, 0.24, 33))
+]
+
+
+def slip_between(earlier: Sweep, later: Sweep, base: Pose) -> Pose | None:
+    """How far the base is from `base`, its odometry at the later sweep, in its own frame."""
+    # Leave out what the earlier sweep could not have seen.
+    in_range = np.hypot(*(later.points - later.lidar.xy).T) < later.range_max_m - 0.2
+    points = base.to_local(later.points[in_range & ~np.isnan(earlier.room_behind(later.points))])
+    if min(len(points), len(earlier.points)) < FEWEST_POINTS:
+        return None
+    before = cKDTree(base.to_local(earlier.points))
+
+    def mismatch_m(moved: Array) -> Array:
+        distances, _ = before.query(moved, distance_upper_bound=CAPPED_M)
+        return np.minimum(distances, CAPPED_M).mean(axis=-1)
+
+    unslipped_m = mismatch_m(points)
+    if unslipped_m < ALIGNED_M:
+        return None
+    slipped_m = mismatch_m(np.array([slip.to_parent(points) for slip in _SLIPS]))
+    return _SLIPS[slipped_m.argmin()] if slipped_m.min() < 0.65 * unslipped_m else None
