@@ -108,9 +108,13 @@ class SkillHost:
         except Exception as error:  # a fault in a skill must stop the robot, and not the host
             logging.getLogger(__name__).exception("a skill crashed")
             self._finish(Code.INTERNAL, f"{type(error).__name__}: {error}")
-        return (
-            Command(arm=timed(np.array([self.robot.arm_joints] * 2))) if self.robot else STAND_STILL
-        )
+        return self._hold_still()
+
+    def _hold_still(self) -> Command:
+        if self.robot is None:
+            return STAND_STILL
+        self.robot.arm_order = None
+        return Command(arm=timed(np.array([self.robot.arm_joints] * 2)))
 
     def _advance(self, run: _Run, readings: Readings, period_s: float) -> Command:
         call, skill = run.call, SKILLS[type(run.call.goal)]

@@ -5,7 +5,9 @@ from rerack_core.skill import Code, Pick
 from rerack_skills.arm import motions
 from rerack_skills.goals import checked_label
 from rerack_skills.robot import Robot
-from rerack_skills.stepper import SkillError, Steps
+from rerack_skills.stepper import SkillError, Steps, until
+
+LIFTED_M = 0.04
 
 
 def pick(robot: Robot, goal: Pick) -> Steps[str]:
@@ -29,7 +31,9 @@ def pick(robot: Robot, goal: Pick) -> Steps[str]:
     robot.world.landmarks.forget(color)
 
     robot.stage = "lifting"
-    yield from motions.stow(robot)
+    # The arm carries on to its driving pose by itself, so the base need not wait for it.
+    clear_m = robot.gripper_point[2] + LIFTED_M
+    yield from until(lambda: robot.gripper_point[2] > clear_m, motions.stow(robot))
     if not robot.held:
         raise SkillError(Code.GRASP_MISSED, f"{name_of(color)} slipped out")
     return f"holds {name_of(color)}"

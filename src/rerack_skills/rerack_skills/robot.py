@@ -41,6 +41,7 @@ class Robot:
         self.odometry = odometry
         self.held = ""  # the colour in the gripper
         self.stage = ""  # what the running skill is doing, as feedback
+        self.arm_order: tuple[float, Array] | None = None  # a moving arm's due time and goal
         self.viewpoints: list[Array] = []  # places from which it has looked all round
         self._take_joints(joints)
 

@@ -14,6 +14,8 @@ from rerack_skills.stepper import STAND_STILL, SkillError, Steps
 CARRY = np.array([0.0, -0.1, -0.7, 0.8])
 # From the shoulder, with the fingers drawn back clear of a docked dumbbell.
 READY_REACH_M = 0.19
+# Any quicker, the shoulder runs out of torque and lags, which tips the load.
+LIFTING_PACE = 0.45
 ARRIVED_RAD = 0.035
 SETTLE_S = 2.0
 GRIPPER_DEADLINE_S = 3.0
@@ -22,7 +24,8 @@ GRIPPER_DEADLINE_S = 3.0
 def plan_directly(robot: Robot, goal: Array) -> Steps[ArmTrajectory]:
     """The direct arm planner: a straight line in joint space."""
     yield from ()
-    return timed(np.array([robot.arm_joints, goal]))
+    is_lifting = robot.held and goal[1] < robot.arm_joints[1]
+    return timed(np.array([robot.arm_joints, goal]), LIFTING_PACE if is_lifting else 1.0)
 
 
 def grasp_point(robot: Robot, point: Array) -> Array:
@@ -55,8 +58,10 @@ def stow(robot: Robot) -> Steps[None]:
 
 
 def move_to(robot: Robot, goal: Array) -> Steps[None]:
-    """By whatever way the arm planner finds."""
-    if not _is_at(robot, goal):
+    """By whatever way the arm planner finds, unless the arm is on its way there already."""
+    if robot.arm_order and _is_near(robot.arm_order[1], goal):
+        yield from _arrive(robot, *robot.arm_order)
+    elif not _is_near(robot.arm_joints, goal):
         trajectory = yield from robot.plan_arm(robot, goal)
         yield from _follow(robot, trajectory)
 
@@ -92,14 +97,19 @@ def close_gripper(robot: Robot) -> Steps[None]:
         yield STAND_STILL
 
 
-def _is_at(robot: Robot, joints: Array) -> bool:
-    return bool(abs(robot.arm_joints - joints).max() < ARRIVED_RAD)
+def _is_near(joints: Array, goal: Array) -> bool:
+    return bool(abs(joints - goal).max() < ARRIVED_RAD)
 
 
 def _follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
-    end_s = robot.time_s + trajectory.times_s[-1]
+    order = robot.arm_order = robot.time_s + trajectory.times_s[-1], trajectory.positions[-1]
     yield Command(arm=trajectory)
-    while robot.time_s < end_s or not _is_at(robot, trajectory.positions[-1]):
-        if robot.time_s > end_s + SETTLE_S:
+    yield from _arrive(robot, *order)
+
+
+def _arrive(robot: Robot, due_s: float, goal: Array) -> Steps[None]:
+    while not _is_near(robot.arm_joints, goal) or robot.time_s < due_s:
+        if robot.time_s > due_s + SETTLE_S:
             raise SkillError(Code.ARM_STUCK, "the arm did not reach its goal")
         yield STAND_STILL
+    robot.arm_order = None

@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
         "--layout",
         choices=("random", "shuffled", "turned"),
         default="random",
-        help="random worlds, the course's 36 shuffles, or those turned and shifted (default: random)",
+        help="random worlds (the default), the course's 36 shuffles, or those turned and shifted",
     )
     parser.add_argument(
         "--faults", action="store_true", help="inject one recoverable fault in each"
