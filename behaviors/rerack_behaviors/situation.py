@@ -62,7 +62,10 @@ class Situation:
                 tour_m(self.belief.robot[:2], move, left),
             )
 
-        return min(self.policy.best_moves(done), key=difficulty, default=None)
+        # A student's table may be blank in a state that only a mishap leads to. Every move is then
+        # among its best, and only those of its plan are safe.
+        values = {move: value for move, value in self.policy.values(done).items() if move in left}
+        return min(values, key=lambda move: (-values[move], difficulty(move)), default=None)
 
     def _where(self, label: str) -> Point | None:
         """A dumbbell's place, or a block's spot."""

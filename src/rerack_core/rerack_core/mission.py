@@ -62,6 +62,12 @@ class MissionReport:
     wall_time_s: float
     faults_struck: tuple[str, ...] = ()
 
+    @property
+    def reason(self) -> str:
+        """The referee's reason, and the tree's if it failed."""
+        reason, failure = self.verdict.reason, self.progress.failure
+        return reason if failure in reason else f"{reason}. The tree says: {failure}"
+
 
 @dataclass(frozen=True)
 class Spectators:

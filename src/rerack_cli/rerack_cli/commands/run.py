@@ -79,12 +79,9 @@ def run(args: argparse.Namespace) -> Result:
 
 def _result(report: "MissionReport", video: Path | None) -> Result:
     verdict, progress = report.verdict, report.progress
-    reason = verdict.reason
-    if progress.failure and progress.failure not in reason:
-        reason += f". The tree says: {progress.failure}"
     data = {
         **asdict(verdict),
-        "reason": reason,
+        "reason": report.reason,
         "robot_time_s": round(progress.robot_time_s, 3),
         "wall_time_s": round(report.wall_time_s, 3),
         "recoveries": progress.recoveries,
@@ -94,6 +91,6 @@ def _result(report: "MissionReport", video: Path | None) -> Result:
         *([f"Video: {video}"] if video else []),
         f"{progress.robot_time_s:.1f} s of robot time in {report.wall_time_s:.1f} s, with "
         f"{verdict.collisions} collisions and {progress.recoveries} recoveries.",
-        f"Referee: {'SUCCESS' if verdict.success else 'FAILURE'}, {reason}.",
+        f"Referee: {'SUCCESS' if verdict.success else 'FAILURE'}, {report.reason}.",
     ]
     return Result(data, "\n".join(lines), verdict.success)

@@ -60,7 +60,7 @@ def as_table(summary: dict[str, Any], folder: Path) -> str:
     }
     lines = [f"{name:28}{value}" for name, value in rows.items()]
     for run in summary["troubled"]:
-        lines += ["", f"{run['reason']} Collisions: {run['collisions']}.", f"  {run['replay']}"]
+        lines += ["", f"{run['reason']}. Collisions: {run['collisions']}.", f"  {run['replay']}"]
     return "\n".join([*lines, "", f"Report and plot: {folder}"])
 
 

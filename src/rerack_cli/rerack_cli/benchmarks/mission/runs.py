@@ -59,7 +59,7 @@ def run_case(case: Case) -> Run:
         case,
         success=verdict.success,
         tree_succeeded=progress.rows[0].status == "SUCCESS",
-        reason=f"{verdict.reason}. {progress.failure}".strip(),
+        reason=report.reason,
         stage=progress.stage,
         fault_struck=bool(report.faults_struck),
         collisions=verdict.collisions,
