@@ -8,8 +8,13 @@
 
   <exec_depend>py_trees</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_interfaces</exec_depend>
+  <exec_depend>rerack_ros</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-pytest-timeout</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

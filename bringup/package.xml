@@ -6,12 +6,18 @@
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rerack_behaviors</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_ros</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>
+  <exec_depend>ros_gz_bridge</exec_depend>
+  <exec_depend>ros_gz_sim</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-pytest-timeout</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -20,9 +20,13 @@ from rerack_sim.gazebo.scene import Options, write_world
 
 # Gazebo does not wait for the nodes. Held to this speed and run at a lower priority, it leaves
 # them time to answer each step. EasyOCR needs seconds for a frame, so time must pass slowly.
-SPEED = 4.0
+SPEED = 3.0
 EASYOCR_SPEED = 0.2
-GAZEBO_NICENESS = 5
+GAZEBO_NICENESS = 3
+# The processes fill the cores already, and these libraries' idle threads spin.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
 
 
 def run_gazebo(
@@ -40,11 +44,12 @@ def run_gazebo(
     installation = find_installation(gui=gui)
     from rerack_ros.observer import observing  # only now is rclpy known to be there
 
-    speed = EASYOCR_SPEED if reader == "easyocr" else 1.0 if gui else SPEED
+    # ros_gz_bridge passes on every physics step, which the nodes can follow only in real time.
+    speed = EASYOCR_SPEED if reader == "easyocr" else 1.0 if gui or installation.bridge else SPEED
     options = Options(speed, bool(spectators.on_scene), gui, installation.fortress)
     with tempfile.TemporaryDirectory(prefix="rerack-") as scratch, private_graph():
         folder = Path(scratch)
-        os.environ.update(ROS_LOG_DIR=scratch, OPENBLAS_NUM_THREADS="1")
+        os.environ.update(ONE_THREAD, ROS_LOG_DIR=scratch)
         try:
             with Processes(folder) as processes:
                 _start_gazebo(

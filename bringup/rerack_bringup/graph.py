@@ -31,7 +31,9 @@ def simulation_nodes(scenario: Path, seed: int, installation: Installation) -> l
     table = {"config_file": str(TOPIC_TABLE)}
     return [
         RosNode("referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}),
-        RosNode("base", _python("rerack_ros.gazebo.base_node"), {"seed": seed % 2**63}),
+        RosNode(
+            "controllers", _python("rerack_ros.gazebo.controllers_node"), {"seed": seed % 2**63}
+        ),
         RosNode("bridge", (str(installation.bridge),), {**table})
         if installation.bridge
         else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table}),

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from rerack_core.errors import InputError
 
 # Above the domains that people pick (ROBOTIS's is 30), and below the ports that Linux hands out.
 DOMAINS = range(60, 100)
+LOCKS = Path("/tmp")  # not TMPDIR, which two runs may not share
 # Each of these would take traffic off the machine.
 OUTWARD = (
     "CYCLONEDDS_URI",
@@ -47,7 +47,7 @@ def private_graph() -> Iterator[None]:
 def _claim_domain() -> Iterator[int]:
     """A lock on a file holds the domain, and ends with its process however that ends."""
     for domain in DOMAINS:
-        path = Path(tempfile.gettempdir(), f"rerack-domain-{domain}.lock")
+        path = LOCKS / f"rerack-domain-{domain}.lock"
         try:
             lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, 0o444)
         except OSError:  # another user's

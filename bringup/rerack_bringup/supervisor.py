@@ -53,8 +53,6 @@ def supervise(observer: Observer, processes: Processes) -> tuple[Verdict, Progre
     progress = observer.progress or Progress(0.0, (TreeRow(0, "Mission", "INVALID", ""),), 0, "")
     if fault:
         verdict = replace(verdict, success=False, reason=fault)
-    elif progress.failure and not verdict.success:
-        verdict = replace(verdict, reason=f"{progress.failure}; {verdict.reason}")
     return verdict, progress
 
 

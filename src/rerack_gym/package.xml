@@ -12,7 +12,9 @@
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-pytest-timeout</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

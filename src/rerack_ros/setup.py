@@ -11,4 +11,13 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            "skills = rerack_ros.skills_node:main",
+            "watchdog = rerack_ros.watchdog_node:main",
+            "controllers = rerack_ros.gazebo.controllers_node:main",
+            "referee = rerack_ros.gazebo.referee_node:main",
+            "relay = rerack_ros.gazebo.relay_node:main",
+        ]
+    },
 )

@@ -8,10 +8,16 @@
 
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <!-- Optional, from pip: easyocr for that reader, and torch for training. -->
 
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-matplotlib</test_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-pytest-timeout</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

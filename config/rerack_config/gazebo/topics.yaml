@@ -28,8 +28,7 @@
   ros_type_name: geometry_msgs/msg/Twist
   gz_type_name: gz.msgs.Twist
   direction: ROS_TO_GZ
-- ros_topic_name: /arm_controller/joint_trajectory
-  gz_topic_name: /arm/joint_trajectory
+- topic_name: /gazebo/arm
   ros_type_name: trajectory_msgs/msg/JointTrajectory
   gz_type_name: gz.msgs.JointTrajectory
   direction: ROS_TO_GZ

@@ -20,7 +20,7 @@ tree:
 referee:
   ros__parameters:
     scenario: ""              # a scenario file
-base:
+controllers:
   ros__parameters:
     seed: 0                   # of the odometry's errors
 relay:

@@ -22,6 +22,7 @@ START = "/rerack/start"
 
 # The simulation
 DRIVE = "/gazebo/drive"
+SERVOS = "/gazebo/arm"
 TRUE_POSES = "/referee/poses"
 CONTACTS = ("/referee/grasps", "/referee/bumps")
 VERDICT = "/referee/verdict"

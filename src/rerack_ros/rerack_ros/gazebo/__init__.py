@@ -1,1 +1,1 @@
-"""The nodes that only a simulated robot needs: the relay, the base and the referee."""
+"""The nodes that only a simulated robot needs: the relay, the controllers and the referee."""

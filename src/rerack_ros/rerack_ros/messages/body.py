@@ -89,6 +89,15 @@ def twist_message(linear_m_s: float, angular_rad_s: float) -> Twist:
     return message
 
 
+def trajectory_of(message: JointTrajectory) -> ArmTrajectory:
+    """Raises ValueError unless every point has a position for each of the arm's joints."""
+    columns = [message.joint_names.index(name) for name in ARM_JOINTS]
+    positions = np.array([point.positions for point in message.points], dtype=float)
+    times_s = np.array([seconds_of(point.time_from_start) for point in message.points])
+    shaped = positions.reshape(len(times_s), len(message.joint_names))
+    return ArmTrajectory(times_s, shaped[:, columns])
+
+
 def trajectory_message(trajectory: ArmTrajectory) -> JointTrajectory:
     """With no stamp, so that it starts on arrival, and at rest at its end."""
     times_s, positions = trajectory.times_s, trajectory.positions

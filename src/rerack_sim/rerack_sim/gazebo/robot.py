@@ -11,12 +11,17 @@ from rerack_sim.gazebo.elements import Systems, add
 
 # Stiffness and damping. Gazebo's servos act once a step, so the light wrist needs gentle ones.
 ARM_GAINS = dict(
-    zip(ARM_JOINTS, [(30.0, 0.3), (100.0, 0.8), (80.0, 0.4), (30.0, 0.05)], strict=True)
+    zip(ARM_JOINTS, [(30.0, 0.4), (100.0, 0.8), (60.0, 0.35), (20.0, 0.1)], strict=True)
 )
+# Stands for a rotor's inertia as felt through its gearbox. Without it the servos chatter.
+ROTOR_KG_M2 = 0.001
 # Gazebo cannot gear the fingers together. This spring just reaches the effort limit on a handle,
 # so it centres the load; with a stiffer one both fingers saturate and the load drifts sideways.
 FINGER_N_M = 70.0
 FINGER_DAMPING_N_S_M = 4.0
+# Moved from the hand to each finger, which at its own 1 g no servo can hold steady. Damping the
+# joint instead would hide most of the squeeze from the contact solver.
+RACK_KG = 0.02
 # A wide cylinder meets the floor at both rims and scrubs in turns; a tyre meets it once.
 TREAD_M = 0.001
 # The lidar samples a coarse depth picture. A level beam takes the row below the horizon, and so
@@ -27,14 +32,13 @@ BEAM_LIFT_RAD = 0.004
 def robot_urdf(systems: Systems) -> Element:
     urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
     for name in FINGER_JOINTS:
-        (joint,) = urdf.findall(f"joint[@name='{name}']")
-        joint.findall("dynamics")[0].set("damping", str(FINGER_DAMPING_N_S_M))
-        for mimic in joint.findall("mimic"):
-            joint.remove(mimic)
+        _adapt_finger(urdf, name)
+    for name in ARM_JOINTS:
+        (inertia,) = _child_of(urdf, name).findall("inertial/inertia")
+        for axis in ("ixx", "iyy", "izz"):
+            inertia.set(axis, str(float(inertia.attrib[axis]) + ROTOR_KG_M2))
     for name in WHEEL_JOINTS:
-        link = robot_model().joints[name].child
-        (tyre,) = urdf.findall(f"link[@name='{link}']/collision/geometry/cylinder")
-        tyre.set("length", str(TREAD_M))
+        _child_of(urdf, name).findall("collision/geometry/cylinder")[0].set("length", str(TREAD_M))
     for link, friction in world.LINK_FRICTION.items():
         add(urdf, "gazebo", mu1=friction, mu2=friction).set("reference", link)
     _add_servos(add(urdf, "gazebo"), systems)
@@ -43,11 +47,29 @@ def robot_urdf(systems: Systems) -> Element:
     return urdf
 
 
+def _child_of(urdf: Element, joint: str) -> Element:
+    return urdf.findall(f"link[@name='{robot_model().joints[joint].child}']")[0]
+
+
+def _adapt_finger(urdf: Element, name: str) -> None:
+    (joint,), finger = urdf.findall(f"joint[@name='{name}']"), _child_of(urdf, name)
+    for mimic in joint.findall("mimic"):
+        joint.remove(mimic)
+    hand = _child_of(urdf, ARM_JOINTS[-1])
+    for link, change in ((finger, RACK_KG), (hand, -RACK_KG)):
+        (mass,) = link.findall("inertial/mass")
+        mass.set("value", str(float(mass.attrib["value"]) + change))
+    # The mass stays where it was, because the shoulder has no torque to spare.
+    centre_x = float(hand.findall("inertial/origin")[0].attrib["xyz"].split()[0])
+    offset_x = centre_x - robot_model().joints[name].origin[0]
+    finger.findall("inertial/origin")[0].set("xyz", f"{offset_x} 0 0")
+
+
 def _add_servos(model: Element, systems: Systems) -> None:
     robot = robot_model()
     left, right = WHEEL_JOINTS
     systems.add(model, "joint-state-publisher", topic="/joint_states")
-    # Only the wheels' speeds: the base node applies the limits and makes the odometry.
+    # Only the wheels' speeds: the controllers' node applies the limits and makes the odometry.
     systems.add(
         model,
         "diff-drive",
@@ -58,7 +80,7 @@ def _add_servos(model: Element, systems: Systems) -> None:
         wheel_radius=robot.drive.wheel_radius_m,
         odom_publish_frequency=1,
     )
-    arm = systems.add(model, "joint-trajectory-controller", topic="/arm/joint_trajectory")
+    arm = systems.add(model, "joint-trajectory-controller", topic="/gazebo/arm")
     for name, (stiffness, damping) in ARM_GAINS.items():
         settings = {"joint_name": name, "position_p_gain": stiffness, "velocity_p_gain": damping}
         for tag, value in settings.items():
@@ -72,7 +94,7 @@ def _add_servos(model: Element, systems: Systems) -> None:
             joint_name=name,
             p_gain=FINGER_N_M,
             i_gain=0,
-            d_gain=0,
+            d_gain=FINGER_DAMPING_N_S_M,
             cmd_min=-effort,
             cmd_max=effort,
         )

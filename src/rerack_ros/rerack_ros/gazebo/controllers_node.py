@@ -1,4 +1,4 @@
-"""The simulated base's controller: /cmd_vel within the robot's limits, and wheel odometry."""
+"""What ros2_control does on the real robot: the base's limits and odometry, and the arm's path."""
 
 import math
 from typing import Any
@@ -7,19 +7,27 @@ import numpy as np
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
+from trajectory_msgs.msg import JointTrajectory
 
-from rerack_core.robot_model import WHEEL_JOINTS, robot_model
+from rerack_core.robot_model import ARM_JOINTS, WHEEL_JOINTS, robot_model
 from rerack_ros import topics
-from rerack_ros.messages.body import fill_odometry, joints_of, twist_message
+from rerack_ros.messages.body import (
+    fill_odometry,
+    joints_of,
+    trajectory_message,
+    trajectory_of,
+    twist_message,
+)
 from rerack_ros.nodes import RerackNode, run
 from rerack_sim.base import MotorDriver, WheelOdometer
+from rerack_sim.gazebo.servos import step_by_step
 
 
-class BaseNode(RerackNode):
+class ControllersNode(RerackNode):
     """The joint states' stamps are its clock."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__("base", **options)
+        super().__init__("controllers", **options)
         self._robot = robot_model()
         self._motors = MotorDriver(self._robot)
         self._odometer = WheelOdometer(self._robot, np.random.default_rng(self.settings["seed"]))
@@ -29,6 +37,9 @@ class BaseNode(RerackNode):
         self._odometry.header.frame_id = "odom"
         self._odometry_output = self.create_publisher(Odometry, topics.ODOMETRY, 10)
         self._drive = self.create_publisher(Twist, topics.DRIVE, 1)
+        self._servos = self.create_publisher(JointTrajectory, topics.SERVOS, 10)
+        self._arm = np.zeros(len(ARM_JOINTS))
+        self.create_subscription(JointTrajectory, topics.ARM, self._on_trajectory, 10)
         self.create_subscription(Twist, topics.CMD_VEL, self._on_command, topics.NEWEST)
         self.create_subscription(JointState, topics.JOINT_STATES, self._on_joints, topics.NEWEST)
 
@@ -39,6 +50,14 @@ class BaseNode(RerackNode):
         if math.isfinite(command.linear.x + command.angular.z):
             self._command, self._command_s = (command.linear.x, command.angular.z), self._time_s
 
+    def _on_trajectory(self, message: JointTrajectory) -> None:
+        try:
+            steps = step_by_step(trajectory_of(message), self._arm)
+        except ValueError as error:
+            self.get_logger().error(f"ignored a trajectory for the arm: {error}")
+        else:
+            self._servos.publish(trajectory_message(steps))
+
     def _on_joints(self, message: JointState) -> None:
         joints = joints_of(message)
         period_s = joints.stamp_s - self._time_s
@@ -47,6 +66,7 @@ class BaseNode(RerackNode):
             return
         self._time_s = joints.stamp_s
         self._follow_command(max(period_s, 0.0))
+        self._arm = np.array([joints.positions[name] for name in ARM_JOINTS])
         wheels = np.array([joints.positions[name] for name in WHEEL_JOINTS])
         fill_odometry(self._odometry, self._odometer.update(joints.stamp_s, wheels))
         self._odometry_output.publish(self._odometry)
@@ -61,7 +81,7 @@ class BaseNode(RerackNode):
 
 
 def main() -> None:
-    run(BaseNode)
+    run(ControllersNode)
 
 
 if __name__ == "__main__":
