@@ -10,8 +10,8 @@ hues:
   blue: [212, 266]
   magenta: [282, 311]
   pink: [315, 341]
-# Fractions of 1. Some of a dumbbell must reach `saturation`; its blurred rim, `rim_saturation`.
+# Fractions of 1. A dumbbell must reach `saturation`; its blurred rim, `rim_saturation`.
 saturation: 0.6
-rim_saturation: 0.3
+rim_saturation: 0.35
 # Strongest channel less weakest, of full scale. It keeps out the noise in black ink.
 chroma: 0.06

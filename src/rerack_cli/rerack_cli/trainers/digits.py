@@ -16,12 +16,12 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--examples",
         type=whole_number(1000),
-        default=160_000,
+        default=70_000,
         metavar="N",
         help="how many to draw (default: %(default)s)",
     )
     parser.add_argument(
-        "--epochs", type=whole_number(1), default=6, metavar="N", help="(default: %(default)s)"
+        "--epochs", type=whole_number(1), default=4, metavar="N", help="(default: %(default)s)"
     )
     parser.add_argument(
         "--font",

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rerack_core.body import Box, Image
-from rerack_skills.vision.boxes import band_of, boxes_of, window
+from rerack_skills.vision.boxes import band_of, boxes_of, grown, window
 
 SHORTEST_PX = 14
 NARROWEST, WIDEST = 0.14, 1.2  # width over height
@@ -88,6 +88,13 @@ def _is_colored(mark: Image) -> bool:
     return min(channels) < 0.45 * max(channels)
 
 
+def touches_color(image: Image, box: Box) -> bool:
+    around = image[window(grown(box, 2))]
+    _, saturation, value = cv2.split(cv2.cvtColor(around, cv2.COLOR_RGB2HSV))
+    # Black ink has any saturation, by its noise.
+    return bool(((saturation > 180) & (value > 0.4 * value.max())).sum() > box.height / 4)
+
+
 def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:
     """The box and enough around it to show what hides it, resized to (columns, rows)."""
     across, down = round(0.25 * box.height - 0.05 * box.width), round(0.16 * box.height)
@@ -104,7 +111,7 @@ def cut_out(image: Image, box: Box, size: tuple[int, int]) -> Image:
 
 
 def patch_of(image: Image, box: Box) -> Image:
-    """What the network sees. Channel 0 has ink at 0 and paper at 160; channel 1 is colourfulness."""
+    """What the network sees: brightness, with ink at 0 and paper at 160, and colourfulness."""
     red, green, blue = cv2.split(cut_out(image, box, (PATCH_COLUMNS, PATCH_ROWS)))
     brightness = cv2.max(cv2.max(red, green), blue)
     chroma = brightness - cv2.min(cv2.min(red, green), blue)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from rerack_core.body import Box, Detection, Image
 from rerack_core.geometry import Array
@@ -38,21 +39,21 @@ def _find_in(hsv: Image, ranges: ColorRanges) -> list[Detection]:
     chroma = cv2.multiply(saturation, value, scale=1 / 255)
     colored = (saturation >= round(ranges.rim_saturation)) & (chroma >= round(ranges.chroma))
     numbers = cv2.LUT(hue, ranges.number_by_hue) * colored
-    # A core pixel has only its own colour around it. Speckle has no core, nor have lines, nor
-    # the fringe of a third colour where two dumbbells overlap.
+    # A core pixel is vivid, with only its own colour around it. Speckle has no core, nor have
+    # lines, nor the fringe of a third colour where two dumbbells overlap.
+    vivid = saturation >= round(ranges.saturation)
     lowest = cv2.erode(numbers, SQUARE)
-    cores = lowest * (lowest == cv2.dilate(numbers, SQUARE))
+    cores = lowest * (vivid & (lowest == cv2.dilate(numbers, SQUARE)))
 
     pieces: dict[str, list[Detection]] = {}
     for box in sorted(boxes_of(cores), key=lambda box: -box.width * box.height)[:MOST_PIECES]:
         core = cores[window(box)]
         number = _spanning_number(core)
-        peak = cv2.minMaxLoc(saturation[window(box)], (core == number).view(np.uint8))[1]
-        if peak >= ranges.saturation:
-            name = ranges.names[number - 1]
-            pieces.setdefault(name, []).append(Detection(name, peak / 255, grown(box, 1)))
+        name = ranges.names[number - 1]
+        confidence = cv2.mean(saturation[window(box)], (core == number).view(np.uint8))[0] / 255
+        pieces.setdefault(name, []).append(Detection(name, confidence, grown(box, 1)))
     frame = Box(0, 0, hsv.shape[1], hsv.shape[0])
-    wholes = [whole for group in pieces.values() for whole in _joined(group)]
+    wholes = [whole for group in pieces.values() for whole in _joined(group, colored)]
     return [replace(whole, box=_within(whole.box, frame)) for whole in wholes]
 
 
@@ -77,19 +78,23 @@ def _within(box: Box, frame: Box) -> Box:
     return Box(max(box.x, 0), max(box.y, 0), -across, -down)
 
 
-def _joined(pieces: list[Detection]) -> list[Detection]:
+def _joined(pieces: list[Detection], colored: NDArray[np.bool_]) -> list[Detection]:
     """Join what one dumbbell shows as when its handle is thin, hidden or out of the frame."""
     wholes: list[Detection] = []
     for piece in pieces:
-        while near := next((w for w in wholes if _belong_together(w.box, piece.box)), None):
-            wholes.remove(near)
-            confidence = max(near.confidence, piece.confidence)
-            piece = Detection(piece.label, confidence, hull(near.box, piece.box))
+        while near := [w for w in wholes if _belong_together(w.box, piece.box, colored)]:
+            wholes.remove(near[0])
+            confidence = max(near[0].confidence, piece.confidence)
+            piece = Detection(piece.label, confidence, hull(near[0].box, piece.box))
         wholes.append(piece)
     return wholes
 
 
-def _belong_together(a: Box, b: Box) -> bool:
+def _belong_together(a: Box, b: Box, colored: NDArray[np.bool_]) -> bool:
     across, down = gaps(a, b)
     height = max(a.height, b.height)
-    return across <= 0.75 * height and down <= 2 * height
+    if across <= height / 2:
+        return down <= 2 * height
+    # Side by side, they are one if a nearer dumbbell fills the space between.
+    between = Box(max(a.x, b.x) - across, max(a.y, b.y), across, -down)
+    return down < 0 and bool(colored[window(between)].mean() > 0.7)

@@ -15,7 +15,7 @@ from rerack_skills.vision.candidates import brightness_of
 
 LINE_PX, INK_PX = 64, 44  # heights of the recogniser's input, and of the digit in it
 COPIES = 2
-SURE = 0.6
+SURE = 0.4  # low, since the copies must also agree
 NARROWEST = 0.25  # width over height; thinner marks all read as 1
 MOST_READINGS = 16  # a frame, tallest first
 
@@ -49,8 +49,18 @@ class EasyOcrReader:
         return [self._read(image, box) if box in clear else None for box in boxes]
 
     def _read(self, image: Image, box: Box) -> tuple[str, float] | None:
+        mark = cv2.normalize(brightness_of(image[window(box)]), None, 0, 255, cv2.NORM_MINMAX)
+        reading = self._recognise(mark)
+        if reading and reading[0] == "1":
+            # A 7 that leans left passes for a 1.
+            turned = self._recognise(_turned_right(mark))
+            if turned and turned[0] == "7":
+                return None
+        return reading
+
+    def _recognise(self, mark: Image) -> tuple[str, float] | None:
         # No allowlist: with only digits to choose from, a B would be a confident 8.
-        [(_, text, confidence)] = self._ocr.recognize(_line_of(image, box), contrast_ths=0)
+        [(_, text, confidence)] = self._ocr.recognize(_line_of(mark), contrast_ths=0)
         for label in map(str, LABELS):
             if text.replace(" ", "") == label * COPIES and confidence >= SURE:
                 return label, float(confidence)
@@ -66,12 +76,16 @@ def _stands_clear(image: Image, box: Box) -> bool:
     return bool(plain) and box.width >= NARROWEST * box.height
 
 
-def _line_of(image: Image, box: Box) -> Image:
-    """The mark in black on white, repeated: the recogniser was trained on words."""
-    width = round(INK_PX * np.clip(box.width / box.height, 0.55, 0.8))
-    mark = cv2.resize(
-        brightness_of(image[window(box)]), (width, INK_PX), interpolation=cv2.INTER_AREA
-    )
-    mark = cv2.normalize(mark, None, 0, 255, cv2.NORM_MINMAX)
+def _turned_right(mark: Image) -> Image:
+    ink = np.pad(255 - mark, len(mark) // 2)
+    turn = cv2.getRotationMatrix2D((ink.shape[1] / 2, ink.shape[0] / 2), -22, 1)
+    ink = cv2.warpAffine(ink, turn, ink.shape[::-1])
+    return 255 - ink[window(Box(*cv2.boundingRect(cv2.inRange(ink, 64, 255))))]
+
+
+def _line_of(mark: Image) -> Image:
+    """The mark, repeated: the recogniser was trained on words."""
+    width = round(INK_PX * np.clip(mark.shape[1] / mark.shape[0], 0.55, 0.8))
+    mark = cv2.resize(mark, (width, INK_PX), interpolation=cv2.INTER_AREA)
     word = np.hstack([np.pad(mark, ((0, 0), (2, 2)), constant_values=255)] * COPIES)
     return np.pad(word, (LINE_PX - INK_PX) // 2, constant_values=255)

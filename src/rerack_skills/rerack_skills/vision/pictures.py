@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image as Picture
-from PIL import ImageOps
+from PIL import ImageOps, UnidentifiedImageError
 
 from rerack_core.body import Image
 from rerack_core.errors import InputError
@@ -31,7 +31,7 @@ def load_picture(path: Path) -> Image:
             return _as_rgb(ImageOps.exif_transpose(picture))
     except Picture.DecompressionBombError as error:
         raise too_large from error
-    except Picture.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError(f"{path}: not a picture. Save it as {', '.join(FORMATS)}.") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path}: the picture is damaged ({error}). Save it again.") from error

@@ -64,7 +64,7 @@ def _random_props(
     """The props, and each one's mark or colour by its name."""
     poses: list[Pose] = []
     while len(poses) < BLOCKS + len(COLORS):
-        pose = Pose(*rng.uniform(0, FLOOR_M, 2), rng.uniform(-math.pi, math.pi))
+        pose = Pose(*rng.uniform((0, 0, -math.pi), (FLOOR_M, FLOOR_M, math.pi)))
         from_blocks_m = 1.5 if len(poses) < BLOCKS else 0.7
         if _is_clear(pose, poses[:BLOCKS], from_blocks_m) and _is_clear(pose, poses, 0.3):
             poses.append(pose)
@@ -98,7 +98,7 @@ def _viewpoint(rng: np.random.Generator, props: Sequence[Prop]) -> Pose:
         nearest = 1.4 if target.texture else 0.25
         distance = nearest + (9 - nearest) * rng.random() ** 2
         heading = rng.uniform(-math.pi, math.pi)
-        x, y = Pose(*target.pose.xy, heading).to_parent((-distance, 0))
+        x, y = target.pose._replace(yaw=heading).to_parent((-distance, 0))
         pose = Pose(x, y, heading + rng.uniform(-0.5, 0.5))
         if _is_clear(pose, blocks, 0.8) and _is_clear(pose, [prop.pose for prop in props], 0.25):
             return pose

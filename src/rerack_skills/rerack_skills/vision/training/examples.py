@@ -13,7 +13,8 @@ from rerack_skills.vision.training.scenes import Painter, Scene, glyph_of
 NO_DIGIT = 0
 Answers = tuple[int, int]  # either class is right
 
-# Those that look most like a digit come up more often.
+# Marks that are easily confused come up more often.
+DIGITS = "1123456789"
 OTHER_MARKS = string.ascii_letters + "#%&?!/()[]+<>$@" + 3 * "00BBDGIJOSSTZZAbgq"
 
 
@@ -21,12 +22,12 @@ def examples(families: Sequence[Sequence[Path]], seed: int) -> Iterator[tuple[Im
     """An endless stream of patches, each with the answers that are right for it."""
     rng, painter = random.Random(f"marks {seed}"), Painter(seed)
     while True:
-        mark = rng.choice("123456789" if rng.random() < 0.68 else OTHER_MARKS)
+        mark = rng.choice(DIGITS if rng.random() < 0.68 else OTHER_MARKS)
         glyph = glyph_of(mark, rng.choice(rng.choice(families)))
         digit = int(mark) if mark.isdigit() else NO_DIGIT
         if mark == "1" and _is_bare_stroke(glyph):
             digit = NO_DIGIT
-        if mark == "l" and not _is_bare_stroke(glyph):
+        if mark in "il" and not _is_bare_stroke(glyph):
             continue  # with serifs it is another font's 1
         scene = painter.scene(glyph)
         for box in find_candidates(scene.image):

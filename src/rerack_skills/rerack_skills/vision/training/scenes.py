@@ -15,6 +15,7 @@ from rerack_core.body import Box, Image
 from rerack_core.geometry import Array
 from rerack_core.props import COLORS
 from rerack_skills.vision.boxes import window
+from rerack_skills.vision.network import Floats
 
 GLYPH_PX = 96
 CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
@@ -105,7 +106,7 @@ class Painter:
         )
         return lens @ np.c_[axes[:, :2], (0, 0, distance)]
 
-    def _face(self, view: Array, side: int, paper: float) -> Image:
+    def _face(self, view: Array, side: int, paper: float) -> Floats:
         rng = self._rng
         image = np.full((side, side), paper * 2 ** rng.uniform(-1.2, 1.1), np.float32)
         image[:, rng.randrange(side) :] = paper * 2 ** rng.uniform(-1.2, 1.1)
@@ -136,7 +137,7 @@ class Painter:
         warp = cv2.getPerspectiveTransform(source.astype(np.float32), corners.astype(np.float32))
         return cv2.warpPerspective(small, warp, (side, side))
 
-    def _hide_by_block(self, image: Image, seen: Image, ink: Box, paper: float) -> None:
+    def _hide_by_block(self, image: Floats, seen: Image, ink: Box, paper: float) -> None:
         rng, side = self._rng, len(image)
         edge = ink.x + ink.width * rng.uniform(-0.25, 1.25)
         far = -side if (edge < ink.x + ink.width / 2) == (rng.random() < 0.7) else 2 * side
@@ -149,7 +150,7 @@ class Painter:
         self._outline(image, corners, level)
         self._fill(seen, corners, 0)
 
-    def _hide_by_dumbbell(self, image: Image, seen: Image, ink: Box, paper: float) -> None:
+    def _hide_by_dumbbell(self, image: Floats, seen: Image, ink: Box, paper: float) -> None:
         rng = self._rng
         cube = ink.height * 0.36 * 5 ** (rng.random() ** 2)
         x = ink.x + ink.width / 2 + rng.uniform(-0.75, 0.75) * (ink.width + cube)
@@ -160,15 +161,15 @@ class Painter:
             self._fill(image, corners, (color * rng.uniform(0.7, 1)).tolist())
             self._fill(seen, corners, 0)
 
-    def _fill(self, image: Image, corners: Array, color: object) -> None:
+    def _fill(self, image: Image | Floats, corners: Array, color: object) -> None:
         points = (corners * 2**SUBPIXEL_BITS).astype(np.int32)
         cv2.fillConvexPoly(image, points, color, cv2.LINE_8, SUBPIXEL_BITS)
 
-    def _outline(self, image: Image, corners: Array, paper: float) -> None:
+    def _outline(self, image: Floats, corners: Array, paper: float) -> None:
         level = paper * (1 - 0.5 * self._rng.random() ** 2)
         cv2.polylines(image, [corners.round().astype(np.int32)], True, (level,) * 3)
 
-    def _photographed(self, image: Image, height_px: float) -> Image:
+    def _photographed(self, image: Floats, height_px: float) -> Image:
         rng = self._rng
         blur = 0.2 + rng.random() ** 1.5 * min(1.0 + height_px / 60, 2.0)
         image = cv2.GaussianBlur(image, (0, 0), blur * rng.uniform(1, 1.25), sigmaY=blur)
