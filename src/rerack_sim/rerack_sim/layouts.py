@@ -95,7 +95,7 @@ def has_room_for_dumbbell(world: Scenario, pose: Pose) -> bool:
 
 def has_room_for_obstacle(world: Scenario, size: tuple[float, float, float], pose: Pose) -> bool:
     outline = Rectangle(pose, size[0], size[1])
-    return _has_room(world, outline, PASSAGE_M) and outline.distance(world.robot.xy) > 0.4
+    return _has_room(world, outline, PASSAGE_M) and float(outline.distance(world.robot.xy)) > 0.4
 
 
 def spots_of(world: Scenario, block: Pose) -> list[Array]:

@@ -32,7 +32,7 @@ SKILLS: dict[type[Goal], Skill] = {
     Perceive: Skill(perceive, SEARCH_DEADLINE_S + 10),
     NavigateToBlock: Skill(navigate_to_block, 300.0),
     Pick: Skill(pick, 30.0),
-    Place: Skill(place, 30.0),
+    Place: Skill(place, 90.0),
 }
 
 # The robot stands still while a reading is older than this, and gives up after SILENCE_S.

@@ -1,5 +1,7 @@
 """NavigateToBlock: drive to a block's spot or to a dumbbell, and dock within the arm's reach."""
 
+from collections.abc import Callable
+
 from rerack_core.geometry import Array
 from rerack_core.props import name_of
 from rerack_core.skill import Code, NavigateToBlock
@@ -31,15 +33,18 @@ def _drive_and_dock(robot: Robot, label: str) -> Steps[None]:
     def is_certain() -> bool:
         return landmarks.is_exact(label) and (landmarks.is_confirmed(label) or not is_block)
 
-    def target() -> Array:
-        return robot.target_point(label)
-
     robot.stage = f"driving to {name_of(label)}"
     look = go_and_look(robot, lambda: robot.landmark(label).pose.xy, is_block)
     if not (yield from until(is_certain, look)):
         landmarks.forget(label)
         raise SkillError(Code.NOT_FOUND, f"{name_of(label)} is not where it seemed to be")
-    color = "" if is_block else label
+    yield from come_within_reach(
+        robot, lambda: robot.target_point(label), "" if is_block else label
+    )
+
+
+def come_within_reach(robot: Robot, target: Callable[[], Array], color: str = "") -> Steps[None]:
+    """`color` is the dumbbell that stands at the target, if one does."""
     yield from approach(robot, target, Lane(REACH_M, REACH_M + DOCKING_RUN_M, color))
-    robot.stage = f"docking at {name_of(label)}"
+    robot.stage = "docking"
     yield from dock(robot, target, REACH_M, color)

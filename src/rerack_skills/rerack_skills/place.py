@@ -8,13 +8,14 @@ from rerack_core.geometry import Array, Pose, lengths
 from rerack_core.props import name_of
 from rerack_core.skill import Code, Place
 from rerack_skills.arm import motions
-from rerack_skills.driving.manoeuvres import back_away, halt, turn
+from rerack_skills.driving.manoeuvres import back_away
 from rerack_skills.goals import DIGITS, checked_label
-from rerack_skills.navigate import REACH_M
+from rerack_skills.navigate import come_within_reach
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
 ASIDE = "0"
+ASIDE_ROOM_M = 0.7
 # Far enough that the base can turn round without its tail touching the dumbbell.
 BACK_AWAY_M = 0.14
 ON_THE_SPOT_M = 0.12
@@ -25,9 +26,10 @@ def place(robot: Robot, goal: Place) -> Steps[str]:
     if not color:
         raise SkillError(Code.NOT_HOLDING, "holds nothing")
     if label == ASIDE:
-        yield from turn(robot, _roomiest_bearing(robot))
-        yield from halt(robot)
-        yield from _set_down(robot, robot.pose.to_parent((REACH_M, 0)))
+        robot.stage = "looking for room"
+        point = _out_of_the_way(robot)
+        yield from come_within_reach(robot, lambda: point)
+        yield from _set_down(robot, point)
         return f"put {name_of(color)} down"
 
     yield from _set_down(robot, robot.target_point(label))
@@ -57,13 +59,14 @@ def _set_down(robot: Robot, point: Array) -> Steps[None]:
         raise SkillError(Code.MISPLACED, f"{name_of(color)} is not standing where it was put")
 
 
-def _roomiest_bearing(robot: Robot) -> float:
-    """Where a dumbbell would stand furthest from obstacles and from every block's spot."""
+def _out_of_the_way(robot: Robot) -> Array:
+    """The nearest place that leaves room all round, and is on no block's spot."""
     labels = [landmark.label for landmark in robot.world.landmarks.all()]
     spots = [robot.target_point(label) for label in labels if label.isdigit()]
-    avoided = robot.pose.to_local(np.vstack([robot.world.obstacles(), *spots]))
-
-    def room_m(bearing: float) -> float:
-        return lengths(avoided - Pose(yaw=bearing).to_parent((REACH_M, 0))).min(initial=0.6)
-
-    return max(sorted(np.linspace(-math.pi, math.pi, 17).tolist(), key=abs), key=room_m)
+    avoided = np.vstack([robot.world.obstacles(), *spots])
+    for distance_m in np.arange(0.4, 3.0, 0.3):
+        for bearing in sorted(np.linspace(-math.pi, math.pi, 17), key=abs):
+            point = robot.pose.compose(Pose(yaw=bearing)).to_parent((distance_m, 0))
+            if lengths(avoided - point).min(initial=np.inf) > ASIDE_ROOM_M:
+                return point
+    raise SkillError(Code.BLOCKED, "finds no room to put it down")

@@ -149,7 +149,7 @@ def _add_material(spec: mujoco.MjSpec, prop: Prop) -> str:
     with Image.open(str(prop.texture)) as face:
         texture = spec.add_texture(name=prop.name, type=mujoco.mjtTexture.mjTEXTURE_CUBE)
         texture.width, texture.height, texture.nchannel = face.width, face.height, 3
-        texture.data = np.maximum(face.convert("RGB"), BLACKEST_INK).tobytes()
+        texture.data = np.array(face.convert("RGB")).clip(BLACKEST_INK).tobytes()
     material = spec.add_material(name=prop.name)
     material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = prop.name
     return prop.name

@@ -59,7 +59,8 @@ class EmbeddedStage:
 
     @property
     def world(self) -> Scenario:
-        poses = {color: self._pose_of(world.dumbbell_name(color)) for color in self._scenario.goal}
+        standing = [color for color in self._scenario.goal if color != self.load]
+        poses = {color: self._pose_of(world.dumbbell_name(color)) for color in standing}
         return replace(self._scenario, dumbbells=poses)
 
     def truth(self, color: str) -> DumbbellTruth:

@@ -1,6 +1,5 @@
 """Short motions by sensor feedback, the same under every navigator."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from rerack_core.body import Command
 from rerack_core.geometry import Array, wrap
 from rerack_core.skill import Code
-from rerack_skills.driving.steering import head_for, safely
+from rerack_skills.driving.steering import head_for, is_safe, safely, way_out
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import STAND_STILL, SkillError, Steps
 
@@ -46,15 +45,30 @@ def halt(robot: Robot) -> Steps[None]:
 def turn(robot: Robot, angle: float, share_of_top_speed: float = 1.0) -> Steps[None]:
     """Turn on the spot, first making room if need be."""
     top_speed = share_of_top_speed * robot.model.drive.turn_speed_rad_s
-    deadline_s = robot.time_s + 8.0 + abs(angle) / top_speed
+    deadline_s = robot.time_s + 15.0 + abs(angle) / top_speed
     while abs(angle) > 0.08:
         if robot.time_s > deadline_s:
             raise SkillError(Code.BLOCKED, "has no room to turn")
         angular = float(np.clip(head_for(robot, angle, 0).angular_rad_s, -top_speed, top_speed))
-        aside = np.array([0.0, math.copysign(0.5, angle)])
-        yaw = robot.pose.yaw
-        yield safely(robot, Command(angular_rad_s=angular), aside)
+        wish, yaw = Command(angular_rad_s=angular), robot.pose.yaw
+        if is_safe(robot, wish):
+            yield wish
+        else:
+            yield from make_room(robot)
         angle -= wrap(robot.pose.yaw - yaw)
+
+
+def make_room(robot: Robot) -> Steps[None]:
+    """Leave a place that is too tight to turn in."""
+    yield STAND_STILL
+    yield from halt(robot)
+    way = way_out(robot)
+    if way is None:
+        raise SkillError(Code.BLOCKED, "is boxed in")
+    command, duration_s = way
+    end_s = robot.time_s + duration_s
+    while robot.time_s < end_s and is_safe(robot, command):
+        yield command
 
 
 def back_away(robot: Robot, distance_m: float, except_color: str = "") -> Steps[None]:
@@ -63,6 +77,6 @@ def back_away(robot: Robot, distance_m: float, except_color: str = "") -> Steps[
     while robot.time_s < deadline_s:
         left_m = distance_m + robot.pose.relative_to(start).x
         wish = head_for(robot, 0.0, -left_m - 0.01)
-        if left_m <= 0 or safely(robot, wish, np.zeros(2), except_color) is not wish:
+        if left_m <= 0 or not is_safe(robot, wish, except_color):
             return
         yield wish

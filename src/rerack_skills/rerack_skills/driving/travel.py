@@ -7,6 +7,7 @@ import numpy as np
 
 from rerack_core.geometry import Array, Pose, lengths
 from rerack_core.skill import Code
+from rerack_skills.driving.manoeuvres import make_room
 from rerack_skills.driving.routes import ROOMY_M, clearance_along, plan_route
 from rerack_skills.driving.steering import head_for, safely
 from rerack_skills.robot import Robot
@@ -15,7 +16,8 @@ from rerack_skills.stepper import SkillError, Steps, until
 ARRIVED_M = 0.08
 CARROT_M = 0.25
 REVIEW_S = 0.4
-PATIENCE_S = 8.0
+PATIENCE_S = 5.0
+MOST_STALLS = 4
 
 
 def travel_directly(robot: Robot, goal: Pose) -> Steps[None]:
@@ -28,17 +30,22 @@ def travel_directly(robot: Robot, goal: Pose) -> Steps[None]:
 
 
 def _keep_following(robot: Robot, goal: Array) -> Steps[None]:
-    progress_point, progress_s = robot.pose.xy, robot.time_s
-    while True:
+    progress_point, progress_s, stalls = robot.pose.xy, robot.time_s, 0
+
+    def is_stalled() -> bool:
+        nonlocal progress_point, progress_s
+        if math.dist(robot.pose[:2], progress_point) > ROOMY_M:
+            progress_point, progress_s = robot.pose.xy, robot.time_s
+        return robot.time_s - progress_s > PATIENCE_S
+
+    while stalls < MOST_STALLS:
         route = plan_route(robot.pose.xy, goal, robot.world.obstacles())
         if route is None:
             raise SkillError(Code.BLOCKED, "obstacles close every way to the goal")
-        for command in _follow(robot, route):
-            if math.dist(robot.pose[:2], progress_point) > ROOMY_M:
-                progress_point, progress_s = robot.pose.xy, robot.time_s
-            if robot.time_s - progress_s > PATIENCE_S:
-                raise SkillError(Code.BLOCKED, f"made no headway for {PATIENCE_S:.0f} s")
-            yield command
+        if (yield from until(is_stalled, _follow(robot, route))):
+            yield from make_room(robot)
+            progress_s, stalls = robot.time_s, stalls + 1
+    raise SkillError(Code.BLOCKED, "makes no headway")
 
 
 def _follow(robot: Robot, route: Array) -> Steps[None]:
