@@ -18,7 +18,7 @@ class RosNode:
 def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool) -> list[RosNode]:
     """What runs on any robot. Each comes before those that it needs in order to stop."""
     clock = {"use_sim_time": sim_time}
-    tree = {"policy": str(policy), "autostart": autostart}
+    tree: dict[str, bool | str] = {"policy": str(policy), "autostart": autostart}
     return [
         RosNode("tree", _python("rerack_behaviors.ros_node"), {**clock, **tree}),
         RosNode("skills", _python("rerack_ros.skills_node"), {**clock, "reader": reader}),

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import rerack_config
 from rerack_core.errors import InputError
 
 # Above the domains that people pick (ROBOTIS's is 30), and below the ports that Linux hands out.
 DOMAINS = range(60, 100)
 LOCKS = Path("/tmp")  # not TMPDIR, which two runs may not share
+DDS_PROFILE = rerack_config.ROOT / "gazebo/fastdds.xml"
 # Each of these would take traffic off the machine.
 OUTWARD = (
     "CYCLONEDDS_URI",
     "FASTDDS_DEFAULT_PROFILES_FILE",
-    "FASTRTPS_DEFAULT_PROFILES_FILE",
     "GZ_RELAY",
     "IGN_RELAY",
     "ROS_DISCOVERY_SERVER",
@@ -33,6 +34,7 @@ def private_graph() -> Iterator[None]:
             for name in OUTWARD:
                 os.environ.pop(name, None)
             os.environ.update(ROS_DOMAIN_ID=str(domain), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+            os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(DDS_PROFILE)
             if os.environ.get("ROS_DISTRO") == "humble":  # later releases warn of this one
                 os.environ["ROS_LOCALHOST_ONLY"] = "1"
             for prefix in ("GZ", "IGN"):

@@ -16,7 +16,7 @@ MISSION_TIMEOUT_S = 1800.0  # of robot time; the others are wall time
 # Long enough for the referee to see that a dumbbell just released is free.
 SETTLING_S = 0.5
 
-OPENGL_FAILURES = ("Unable to create the rendering window", "Failed to load render-engine")
+OPENGL_FAILURES = ("Rendering will not be possible", "Unable to create the rendering window")
 NO_OPENGL = (
     "Gazebo's camera and lidar need OpenGL 3.3, and it could not be started. On Debian or Ubuntu, "
     "run 'sudo apt install libegl1 libgl1 libgl1-mesa-dri'."

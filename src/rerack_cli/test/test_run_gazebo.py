@@ -74,17 +74,17 @@ def test_the_course_mission_succeeds_over_real_actions(graph_processes):
 
 @pytest.mark.gazebo
 def test_pictures_and_collisions_come_through_and_a_killed_node_is_named(graph_processes, policy):
-    # The base starts pressed against a kerb.
-    kerb = Obstacle(Pose(-0.245, 0), (0.1, 0.1, 0.05))
+    # Too low for the lidar, and in the way of the tail as the robot turns to look round.
+    kerbs = tuple(Obstacle(Pose(-0.15, y), (0.2, 0.1, 0.05)) for y in (-0.205, 0.205))
     scenes = []
 
     def on_scene(scene, view, _):
         scenes.append((scene, view))
-        if len(scenes) == 5:
+        if len(scenes) == 12:
             (pid,) = (pid for pid, line in graph_processes().items() if "watchdog_node" in line)
             os.kill(pid, signal.SIGKILL)
 
-    scenario = replace(load_scenario(), obstacles=(kerb,))
+    scenario = replace(load_scenario(), obstacles=kerbs)
     verdict = run_gazebo(scenario, policy, spectators=Spectators(on_scene=on_scene)).verdict
     assert (verdict.success, verdict.reason) == (False, "the watchdog process died: Killed")
     assert verdict.collisions >= 1
