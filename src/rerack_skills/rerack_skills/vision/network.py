@@ -27,6 +27,8 @@ CONVOLUTIONS = ((4, 2, 2, 24), (3, 2, 24, 48), (3, 1, 48, 48), (3, 2, 48, 64))
 DENSE = ((PATCH_ROWS // 8 * PATCH_COLUMNS // 8 * 64, 96), (96, 10))
 SHAPES = (*((side * side * ins, outs) for side, _, ins, outs in CONVOLUTIONS), *DENSE)
 SURE = 0.8
+# OpenBLAS shares larger matrix products among threads, which on a busy machine is ten times slower.
+ONE_THREAD_PRODUCTS = 2**18
 
 
 class NetworkReader:
@@ -69,7 +71,8 @@ def chances_of(patches: Image, layers: Sequence[Layer]) -> Floats:
 
 
 def _rectified(inputs: Floats, weights: Floats, biases: Floats) -> Floats:
-    outputs = inputs @ weights
+    rows = max(n for n in range(1, ONE_THREAD_PRODUCTS // weights.size + 1) if len(inputs) % n == 0)
+    outputs = (inputs.reshape(-1, rows, len(weights)) @ weights).reshape(len(inputs), -1)
     outputs += biases
     return np.maximum(outputs, 0, out=outputs)
 

@@ -67,13 +67,13 @@ class Painter:
             self._hide_by_block(image, seen, box, paper)
         elif chance < 0.45:
             self._hide_by_dumbbell(image, seen, box, paper)
-        image = self._photographed(image, height_px)
+        photo = self._photographed(image, height_px)
         if rng.random() < 0.1:
             frame = self._frame_beside(box, side)
-            image, seen = image[window(frame)], seen[window(frame)]
+            photo, seen = photo[window(frame)], seen[window(frame)]
             box = box._replace(x=box.x - frame.x, y=box.y - frame.y)
         hidden = 1 - cv2.sumElems(seen)[0] / max(cv2.sumElems(ink)[0], 1)
-        return Scene(image, box, hidden, turn_deg, upright)
+        return Scene(photo, box, hidden, turn_deg, upright)
 
     def _frame_beside(self, ink: Box, side: int) -> Box:
         """A frame with one edge near the ink, or through it."""
