@@ -8,6 +8,7 @@
 
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rerack_behaviors</exec_depend>
+  <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_ros</exec_depend>
   <exec_depend>rerack_sim</exec_depend>

@@ -1,12 +1,7 @@
 # What passes between Gazebo and ROS, in ros_gz_bridge's format. Rerack's relay reads it too.
 # Gazebo sends some topics on every physics step. The relay thins those to max_rate_hz of simulated
-# time; ros_gz_bridge ignores that key.
-- topic_name: /clock
-  ros_type_name: rosgraph_msgs/msg/Clock
-  gz_type_name: gz.msgs.Clock
-  direction: GZ_TO_ROS
-  max_rate_hz: 25
-- topic_name: /joint_states
+# time; ros_gz_bridge ignores that key. The controllers' node makes /clock and /joint_states.
+- topic_name: /gazebo/joint_states
   ros_type_name: sensor_msgs/msg/JointState
   gz_type_name: gz.msgs.Model
   direction: GZ_TO_ROS

@@ -23,6 +23,7 @@ referee:
 controllers:
   ros__parameters:
     seed: 0                   # of the odometry's errors
+    clock_rate_hz: 25.0       # each tick wakes every node
 relay:
   ros__parameters:
     config_file: ""           # a topic table

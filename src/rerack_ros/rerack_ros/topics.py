@@ -21,6 +21,8 @@ PROGRESS = "/rerack/progress"
 START = "/rerack/start"
 
 # The simulation
+CLOCK = "/clock"
+RAW_JOINT_STATES = "/gazebo/joint_states"
 DRIVE = "/gazebo/drive"
 SERVOS = "/gazebo/arm"
 TRUE_POSES = "/referee/poses"

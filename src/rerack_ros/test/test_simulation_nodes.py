@@ -28,7 +28,7 @@ def test_the_base_keeps_to_its_limits_times_out_and_counts_its_wheels(graph):
     node.create_subscription(Twist, topics.DRIVE, lambda m: speeds.append(m.linear.x), 100)
     node.create_subscription(Odometry, topics.ODOMETRY, poses.append, 100)
     commands = node.create_publisher(Twist, topics.CMD_VEL, 1)
-    joints = node.create_publisher(JointState, topics.JOINT_STATES, 1)
+    joints = node.create_publisher(JointState, topics.RAW_JOINT_STATES, 1)
 
     def step(wheel_rad=0.0, command=False):
         message = JointState(name=[*WHEEL_JOINTS, *ARM_JOINTS], position=[wheel_rad] * 6)

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from rerack_core.robot_model import ARM_JOINTS, WHEEL_JOINTS, robot_model
 from rerack_ros import topics
+from rerack_ros.gazebo.table import Throttle
 from rerack_ros.messages.body import (
     fill_odometry,
     joints_of,
@@ -24,7 +26,7 @@ from rerack_sim.gazebo.servos import step_by_step
 
 
 class ControllersNode(RerackNode):
-    """The joint states' stamps are its clock."""
+    """Also gives the graph its clock, because Gazebo's own ticks on every physics step."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__("controllers", **options)
@@ -36,12 +38,18 @@ class ControllersNode(RerackNode):
         self._odometry = Odometry(child_frame_id="base_footprint")
         self._odometry.header.frame_id = "odom"
         self._odometry_output = self.create_publisher(Odometry, topics.ODOMETRY, 10)
+        self._joints_output = self.create_publisher(JointState, topics.JOINT_STATES, 10)
+        self._clock_output = self.create_publisher(Clock, topics.CLOCK, 1)
+        self._cycles = Throttle(self._robot.odometry.rate_hz)
+        self._clock_ticks = Throttle(self.settings["clock_rate_hz"])
         self._drive = self.create_publisher(Twist, topics.DRIVE, 1)
         self._servos = self.create_publisher(JointTrajectory, topics.SERVOS, 10)
         self._arm = np.zeros(len(ARM_JOINTS))
         self.create_subscription(JointTrajectory, topics.ARM, self._on_trajectory, 10)
         self.create_subscription(Twist, topics.CMD_VEL, self._on_command, topics.NEWEST)
-        self.create_subscription(JointState, topics.JOINT_STATES, self._on_joints, topics.NEWEST)
+        self.create_subscription(
+            JointState, topics.RAW_JOINT_STATES, self._on_joints, topics.NEWEST
+        )
 
     def halt(self) -> None:
         self._drive.publish(Twist())
@@ -59,17 +67,21 @@ class ControllersNode(RerackNode):
             self._servos.publish(trajectory_message(steps))
 
     def _on_joints(self, message: JointState) -> None:
-        joints = joints_of(message)
-        period_s = joints.stamp_s - self._time_s
-        # ros_gz_bridge passes on every physics step.
-        if 0 <= period_s < 0.95 / self._robot.odometry.rate_hz:
+        stamp = message.header.stamp
+        stamp_ns = stamp.sec * 10**9 + stamp.nanosec
+        if not self._cycles.passes(stamp_ns):
             return
-        self._time_s = joints.stamp_s
+        joints = joints_of(message)
+        period_s, self._time_s = joints.stamp_s - self._time_s, joints.stamp_s
         self._follow_command(max(period_s, 0.0))
         self._arm = np.array([joints.positions[name] for name in ARM_JOINTS])
         wheels = np.array([joints.positions[name] for name in WHEEL_JOINTS])
         fill_odometry(self._odometry, self._odometer.update(joints.stamp_s, wheels))
         self._odometry_output.publish(self._odometry)
+        self._joints_output.publish(message)
+        # Last, so that the steps that it sets off have this moment's readings.
+        if self._clock_ticks.passes(stamp_ns):
+            self._clock_output.publish(Clock(clock=stamp))
 
     def _follow_command(self, period_s: float) -> None:
         fresh = 0 <= self._time_s - self._command_s <= self._robot.drive.command_timeout_s

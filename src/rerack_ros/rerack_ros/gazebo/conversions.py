@@ -8,7 +8,6 @@ from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Twist
 from gz.msgs11 import (
     camera_info_pb2,
-    clock_pb2,
     contacts_pb2,
     double_pb2,
     image_pb2,
@@ -19,7 +18,6 @@ from gz.msgs11 import (
     twist_pb2,
 )
 from nav_msgs.msg import Odometry
-from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from std_msgs.msg import Float64, Header
 from trajectory_msgs.msg import JointTrajectory
@@ -34,7 +32,7 @@ class Conversion(NamedTuple):
 
 
 def stamp_ns(message: Any) -> int:
-    stamp = message.sim if isinstance(message, clock_pb2.Clock) else message.header.stamp
+    stamp = message.header.stamp
     return stamp.sec * 10**9 + stamp.nsec
 
 
@@ -50,10 +48,6 @@ def _header(message: Any) -> Header:
 def _copy(source: Any, target: Any, fields: str = "xyz") -> None:
     for field in fields:
         setattr(target, field, getattr(source, field))
-
-
-def _clock(clock: Any) -> Clock:
-    return Clock(clock=Time(sec=clock.sim.sec, nanosec=clock.sim.nsec))
 
 
 def _joint_states(model: Any) -> JointState:
@@ -148,7 +142,6 @@ def _by_gz_type(*conversions: Conversion) -> dict[str, Conversion]:
 
 
 TO_ROS = _by_gz_type(
-    Conversion(Clock, clock_pb2.Clock, _clock),
     Conversion(JointState, model_pb2.Model, _joint_states),
     Conversion(LaserScan, laserscan_pb2.LaserScan, _scan),
     Conversion(Image, image_pb2.Image, _image),

@@ -68,7 +68,7 @@ def _adapt_finger(urdf: Element, name: str) -> None:
 def _add_servos(model: Element, systems: Systems) -> None:
     robot = robot_model()
     left, right = WHEEL_JOINTS
-    systems.add(model, "joint-state-publisher", topic="/joint_states")
+    systems.add(model, "joint-state-publisher", topic="/gazebo/joint_states")
     # Only the wheels' speeds: the controllers' node applies the limits and makes the odometry.
     systems.add(
         model,
