@@ -88,8 +88,8 @@ def _is_colored(mark: Image) -> bool:
     return min(channels) < 0.45 * max(channels)
 
 
-def touches_color(image: Image, box: Box) -> bool:
-    around = image[window(grown(box, 2))]
+def has_color_on_left(image: Image, box: Box) -> bool:
+    around = image[window(grown(box._replace(width=box.width // 2), 2))]
     _, saturation, value = cv2.split(cv2.cvtColor(around, cv2.COLOR_RGB2HSV))
     # Black ink has any saturation, by its noise.
     return bool(((saturation > 180) & (value > 0.4 * value.max())).sum() > box.height / 4)

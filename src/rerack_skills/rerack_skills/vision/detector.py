@@ -8,7 +8,7 @@ from rerack_core.body import Detection, Detector, Image
 from rerack_core.errors import InputError
 from rerack_skills.vision import color_ranges, network
 from rerack_skills.vision.boxes import scaled, shrunk
-from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates, touches_color
+from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates, has_color_on_left
 from rerack_skills.vision.dumbbells import find_dumbbells
 
 LONGEST_SIDE_PX = 1280  # larger pictures are shrunk first
@@ -49,6 +49,6 @@ class _Detector:
         boxes = find_candidates(image)
         readings = zip(self.reader(image, boxes), boxes, strict=True)
         digits = [Detection(*reading, box) for reading, box in readings if reading]
-        # The stem of almost any mark looks like a 1 when a dumbbell hides the rest.
-        digits = [d for d in digits if d.label != "1" or not touches_color(image, d.box)]
+        # Any stroke that runs from a stem to behind a dumbbell on its left passes for a 1's flag.
+        digits = [d for d in digits if d.label != "1" or not has_color_on_left(image, d.box)]
         return sorted(digits + find_dumbbells(image, self.ranges), key=lambda found: found.box)
