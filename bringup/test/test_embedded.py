@@ -6,11 +6,13 @@ from dataclasses import replace
 import pytest
 
 from rerack_bringup.embedded import run_embedded
-from rerack_cli.learning import learn_policy
 from rerack_core.geometry import Pose
+from rerack_core.learning.methods import episodes, make_learner
+from rerack_core.learning.settings import Settings
 from rerack_core.scenario import Obstacle, Physics, Scenario
 from rerack_sim.faults import RECOVERABLE
 from rerack_sim.layouts import random_world, shuffled_course, turned_course
+from rerack_sim.rewards import RewardReferee
 
 SMALL = Scenario(
     robot=Pose(),
@@ -21,7 +23,9 @@ SMALL = Scenario(
 
 
 def run(scenario, **options):
-    return run_embedded(scenario, learn_policy(scenario, 0), **options)
+    learner = make_learner(scenario.task, scenario.reward, Settings())
+    list(episodes(learner, RewardReferee(scenario, 0).reward))
+    return run_embedded(scenario, learner.policy(), **options)
 
 
 def assert_clean_success(report):
