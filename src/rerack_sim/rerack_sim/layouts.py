@@ -1,9 +1,9 @@
-"""Scenarios for benchmarks: the course shuffled or turned, and seeded random worlds."""
+"""Scenarios for learning and benchmarks: shuffled, turned, and seeded random worlds."""
 
 import functools
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -26,12 +26,16 @@ def shuffled_course(number: int) -> Scenario:
     orders = itertools.product(
         itertools.permutations(course.dumbbells), itertools.permutations(course.blocks)
     )
-    colors, labels = list(orders)[number % SHUFFLES]
-    return replace(
-        course,
-        dumbbells=dict(zip(colors, course.dumbbells.values(), strict=True)),
-        blocks=dict(zip(labels, course.blocks.values(), strict=True)),
+    return _in_slots(course, *list(orders)[number % SHUFFLES])
+
+
+def shuffled(world: Scenario, seed: int) -> Scenario:
+    """The dumbbells change places among themselves, and so do the blocks."""
+    rng = np.random.default_rng(seed)
+    colors, labels = (
+        rng.permutation([*slots]).tolist() for slots in (world.dumbbells, world.blocks)
     )
+    return _in_slots(world, colors, labels)
 
 
 def turned_course(seed: int) -> Scenario:
@@ -102,6 +106,14 @@ def spots_of(world: Scenario, block: Pose) -> list[Array]:
     """Where the referee would take the block's dumbbell to belong: two places near a tie."""
     fronts = front_of(block, world.robot.xy, FRONT_TIE_RAD)
     return [front.to_parent((COURSE_SIZES.spot_m, 0)) for front in fronts]
+
+
+def _in_slots(world: Scenario, colors: Iterable[str], labels: Iterable[int]) -> Scenario:
+    return replace(
+        world,
+        dumbbells=dict(zip(colors, world.dumbbells.values(), strict=True)),
+        blocks=dict(zip(labels, world.blocks.values(), strict=True)),
+    )
 
 
 def _has_room_for_block(world: Scenario, pose: Pose) -> bool:

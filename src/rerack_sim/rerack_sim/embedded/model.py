@@ -38,6 +38,7 @@ def build_model(
 def _set_physics(option: mujoco.MjOption) -> None:
     option.timestep, option.gravity = TIME_STEP_S, (0, 0, -9.8)
     option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP  # a dumbbell at rest then costs nothing
     # With the defaults for these three, a grasped handle creeps out of the fingers.
     option.cone, option.impratio, option.noslip_iterations = mujoco.mjtCone.mjCONE_ELLIPTIC, 10, 2
 
@@ -48,7 +49,10 @@ def _add_surroundings(spec: mujoco.MjSpec, light: float) -> None:
 
     spec.stat.extent = 1.0  # the unit of the clipping distances
     spec.visual.map.znear, spec.visual.map.zfar = 0.03, 100
-    spec.visual.quality.offsamples = 0
+    # Without a GPU, drawing is most of a mission's cost.
+    quality = spec.visual.quality
+    quality.offsamples, quality.shadowsize = 0, 0
+    quality.numquads, quality.numstacks, quality.numslices = 1, 4, 20
     headlight = spec.visual.headlight
     headlight.ambient = grey(world.AMBIENT * light)
     headlight.diffuse = headlight.specular = grey(0)
