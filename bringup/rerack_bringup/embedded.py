@@ -1,12 +1,12 @@
 """Runs a mission on the embedded body: the tree, the skills and MuJoCo in lockstep."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from rerack_behaviors.mission import Mission
 from rerack_core.body import Readings
-from rerack_core.mission import MissionReport, Spectators
+from rerack_core.mission import MissionReport, Spectators, Verdict
 from rerack_core.policy import Policy
 from rerack_core.scenario import Scenario
 from rerack_sim.embedded.body import EmbeddedBody
@@ -22,6 +22,7 @@ def run_embedded(
     reader: str = "builtin",
     faults: Sequence[str] = (),
     spectators: Spectators | None = None,
+    on_verdict: Callable[[Verdict], None] | None = None,
 ) -> MissionReport:
     """The same seed gives the same run. Every skill has a deadline, so this ends."""
     started_s = time.perf_counter()
@@ -39,6 +40,8 @@ def run_embedded(
             view = readings.view
             if spectators.on_scene and view and view.stamp_s == readings.time_s:
                 spectators.on_scene(body.scene(), view, progress)
+            if on_verdict and view and view.stamp_s == readings.time_s:
+                on_verdict(body.verdict())
             if progress.finished:
                 wall_time_s = time.perf_counter() - started_s
                 return MissionReport(body.verdict(), progress, wall_time_s, (*body.faults_struck,))

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import yaml
@@ -13,7 +14,7 @@ from rerack_bringup.installation import Installation, find_installation
 from rerack_bringup.isolation import private_graph
 from rerack_bringup.processes import Processes
 from rerack_bringup.supervisor import supervise
-from rerack_core.mission import MissionReport, Spectators
+from rerack_core.mission import MissionReport, Spectators, Verdict
 from rerack_core.policy import Policy, save_policy
 from rerack_core.scenario import Scenario, save_scenario
 from rerack_sim.gazebo.scene import Options, write_world
@@ -37,6 +38,7 @@ def run_gazebo(
     reader: str = "builtin",
     spectators: Spectators | None = None,
     gui: bool = False,
+    on_verdict: Callable[[Verdict], None] | None = None,
 ) -> MissionReport:
     """Raises MissingPartError. A node's death or a missed deadline is an unsuccessful verdict."""
     started_s = time.monotonic()
@@ -61,8 +63,9 @@ def run_gazebo(
                     *mission_nodes(folder / "policy.json", reader, sim_time=True, autostart=False),
                     *simulation_nodes(folder / "scenario.yaml", seed, installation),
                 ):
-                    processes.start(node.name, _command_line(node, folder))
+                    processes.start(node.name, command_line(node, folder))
                 with observing(spectators) as observer:
+                    observer.on_verdict = on_verdict
                     verdict, progress = supervise(observer, processes)
         finally:
             if logs := os.environ.get("RERACK_LOGS"):
@@ -77,7 +80,7 @@ def _start_gazebo(
         processes.start(name, command, GAZEBO_NICENESS)
 
 
-def _command_line(node: RosNode, folder: Path) -> list[str]:
+def command_line(node: RosNode, folder: Path) -> list[str]:
     # In a file, because on a command line ROS would read a path's odd characters as YAML.
     path = folder / f"{node.name}_parameters.yaml"
     path.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))

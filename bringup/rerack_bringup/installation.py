@@ -18,11 +18,11 @@ class Installation:
     bridge: Path | None  # ros_gz_bridge's program; without it, the relay serves
 
 
-def find_installation(*, gui: bool) -> Installation:
+def require_ros() -> None:
     """Raises MissingPartError."""
     if not _has_module("rclpy"):
         raise MissingPartError(
-            "Gazebo missions need ROS 2, and rclpy is not installed. Install ROS 2 Humble and run "
+            "this needs ROS 2, and rclpy is not installed. Install ROS 2 Humble and run "
             f"'source /opt/ros/humble/setup.bash'. {OR_DEV}"
         )
     if not _has_module("rerack_interfaces"):
@@ -30,6 +30,11 @@ def find_installation(*, gui: bool) -> Installation:
             "rerack_interfaces is not built. Run 'colcon build' in the repository, then "
             f"'source install/setup.bash'. {OR_DEV}"
         )
+
+
+def find_installation(*, gui: bool) -> Installation:
+    """Raises MissingPartError."""
+    require_ros()
     # Humble's bridge speaks to Fortress, whose command is ign; gz may then be Gazebo Classic's.
     bridge = _find_bridge()
     fortress = bool(bridge and shutil.which("ign"))

@@ -1,6 +1,6 @@
 """Starts a mission from outside the graph, and follows it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,6 +29,7 @@ class Observer:
         self.progress: Progress | None = None
         self.verdict: Verdict | None = None
         self.progress_s = self.verdict_s = 0.0
+        self.on_verdict: Callable[[Verdict], None] | None = None
         self._spectators = spectators
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
@@ -56,6 +57,8 @@ class Observer:
 
     def _on_verdict(self, message: msg.Verdict) -> None:
         self.verdict, self.verdict_s = verdict_of(message), seconds_of(message.stamp)
+        if self.on_verdict:
+            self.on_verdict(self.verdict)
 
     def _follow_cameras(self, node: Node) -> None:
         def on_camera_info(message: CameraInfo) -> None:
