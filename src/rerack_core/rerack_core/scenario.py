@@ -46,6 +46,7 @@ class Scenario:
     light: float = 1.0
     reward: RewardRules = field(default_factory=RewardRules)
     physics: Physics = field(default_factory=Physics)
+    tagged: frozenset[int] = frozenset()  # the blocks that carry an ArUco tag in place of a digit
 
     @property
     def task(self) -> Task:
@@ -69,7 +70,7 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         fields["robot"], "the robot", footprint._replace(centre=robot.compose(footprint.centre))
     )
     dumbbells = _read_dumbbells(fields["dumbbells"], floor)
-    blocks = _read_blocks(fields["blocks"], floor)
+    blocks, tagged = _read_blocks(fields["blocks"], floor)
     if len(blocks) < len(dumbbells):
         fields["blocks"].fail(f"too few for {len(dumbbells)} dumbbells. Give each one a block.")
     return Scenario(
@@ -81,6 +82,7 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         light=fields["light"].number(0.0, 3.0) if "light" in fields else 1.0,
         reward=_read_reward(fields["reward"]) if "reward" in fields else RewardRules(),
         physics=_read_physics(fields["physics"]) if "physics" in fields else Physics(),
+        tagged=tagged,
     )
 
 
@@ -92,7 +94,10 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
         "version": FORMAT_VERSION,
         "robot": plain(scenario.robot),
         "dumbbells": [{"color": key, **plain(pose)} for key, pose in scenario.dumbbells.items()],
-        "blocks": [{"label": key, **plain(pose)} for key, pose in scenario.blocks.items()],
+        "blocks": [
+            {"label": key, **({"tag": True} if key in scenario.tagged else {}), **plain(pose)}
+            for key, pose in scenario.blocks.items()
+        ],
         "obstacles": [{**plain(box.pose), "size": list(box.size)} for box in scenario.obstacles],
         "light": scenario.light,
         "physics": asdict(scenario.physics),
@@ -137,17 +142,20 @@ def _read_dumbbells(listing: Field, floor: _Floor) -> dict[str, Pose]:
     return dumbbells
 
 
-def _read_blocks(listing: Field, floor: _Floor) -> dict[int, Pose]:
+def _read_blocks(listing: Field, floor: _Floor) -> tuple[dict[int, Pose], frozenset[int]]:
     blocks: dict[int, Pose] = {}
+    tagged = set()
     for item in listing.items(1, len(LABELS)):
-        fields = item.mapping(("label", "x", "y"), ("yaw",))
+        fields = item.mapping(("label", "x", "y"), ("yaw", "tag"))
         label = fields["label"].integer(LABELS[0], LABELS[-1])
         if label in blocks:
             fields["label"].fail(f"duplicate label {label}. Give each block its own label.")
         blocks[label] = _read_pose(fields)
+        if "tag" in fields and fields["tag"].flag():
+            tagged.add(label)
         side = COURSE_SIZES.block_m
         floor.claim(item, f"block {label}", Rectangle(blocks[label], side, side))
-    return blocks
+    return blocks, frozenset(tagged)
 
 
 def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:

@@ -64,6 +64,10 @@ def dumbbell_name(color: str) -> str:
     return f"{color}_dumbbell"
 
 
+def texture_of(label: int, is_tagged: bool) -> Path:
+    return rerack_config.TEXTURES / (f"tag_{label}.png" if is_tagged else f"{label}.png")
+
+
 def props_of(scenario: Scenario) -> list[Prop]:
     obstacles = [
         Prop(f"obstacle_{i}", box.pose, box.size[2] / 2, (Shape("box", box.size, 0),), OBSTACLE_RGB)
@@ -72,7 +76,7 @@ def props_of(scenario: Scenario) -> list[Prop]:
     mass_kg = DUMBBELL_MASS_KG * scenario.physics.mass
     return [
         *(_dumbbell(color, pose, mass_kg) for color, pose in scenario.dumbbells.items()),
-        *(_block(label, pose) for label, pose in scenario.blocks.items()),
+        *(_block(label, pose, label in scenario.tagged) for label, pose in scenario.blocks.items()),
         *obstacles,
     ]
 
@@ -102,9 +106,8 @@ def _dumbbell(color: str, pose: Pose, mass_kg: float) -> Prop:
     return Prop(dumbbell_name(color), pose, z, shapes, COLORS[color], mass_kg=mass_kg)
 
 
-def _block(label: int, pose: Pose) -> Prop:
+def _block(label: int, pose: Pose, is_tagged: bool) -> Prop:
     # The course's blocks weigh 50 kg, which this robot cannot shift, so they are fixed.
     side = COURSE_SIZES.block_m
     shapes = (Shape("box", (side, side, side), 0),)
-    texture = rerack_config.TEXTURES / f"{label}.png"
-    return Prop(f"block_{label}", pose, side / 2, shapes, (1, 1, 1), texture)
+    return Prop(f"block_{label}", pose, side / 2, shapes, (1, 1, 1), texture_of(label, is_tagged))

@@ -145,7 +145,9 @@ class Landmarks:
         self._filter.loosen(track, 0.001)
         post = min(sweep.posts, key=lambda post: math.dist(post.centre, expected[:2]), default=None)
         # No other dumbbell can stand nearer than one cube's width.
-        if post and math.dist(post.centre, expected[:2]) < 0.8 * self._sizes.cube_m:
+        if post and (off_m := math.dist(post.centre, expected[:2])) < 0.8 * self._sizes.cube_m:
+            if off_m > 4 * post.sigma_m:  # likelier a nudged dumbbell than a robot that has jumped
+                self._filter.loosen(track, off_m)
             return [sight_post(post)]
         is_near = math.dist(sweep.lidar[:2], expected[:2]) < SURE_TO_SEE_M
         if is_near and sweep.room_behind(np.array([expected.xy]))[0] > 0.1:

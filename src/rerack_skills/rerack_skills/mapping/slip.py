@@ -8,7 +8,7 @@ from scipy.spatial import cKDTree
 from rerack_core.geometry import Array, Pose
 from rerack_skills.mapping.sweep import Sweep
 
-FEWEST_POINTS = 6
+FEWEST_POINTS = 5
 # Mean distances between the sweeps. Noise and the gaps between beams stay under the first.
 ALIGNED_M, CAPPED_M = 0.024, 0.12
 
@@ -21,7 +21,7 @@ _SLIPS = [
 def slip_between(earlier: Sweep, later: Sweep, base: Pose) -> Pose | None:
     """How far the base is from `base`, its odometry at the later sweep, in its own frame."""
     # Leave out what the earlier sweep could not have seen.
-    in_range = np.hypot(*(later.points - later.lidar.xy).T) < later.range_max_m - 0.2
+    in_range = np.hypot(*(later.points - later.lidar.xy).T) < later.range_max_m - 0.07
     points = base.to_local(later.points[in_range & ~np.isnan(earlier.room_behind(later.points))])
     if min(len(points), len(earlier.points)) < FEWEST_POINTS:
         return None
