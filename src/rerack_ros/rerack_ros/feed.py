@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 
 from rerack_ros.topics import NEWEST
 
@@ -29,17 +29,18 @@ class Feed(Generic[T]):
         self._heard_s, self._warned = time.monotonic(), False
 
     def review(self) -> None:
-        if self._type is Image:
-            self._match_publishers()
+        self.match_publishers()
         if time.monotonic() - self._heard_s > SILENCE_WARNING_S and not self._warned:
             self._warned = True
             self._node.get_logger().warning(
                 f"nothing on {self.topic} for {SILENCE_WARNING_S:g} s. Check that its driver runs."
             )
 
-    def _match_publishers(self) -> None:
+    def match_publishers(self) -> None:
         # Best effort hears everyone but loses most images, so go reliable when all offer it.
         # Small messages are better lost than waited for.
+        if self._type not in (Image, CompressedImage):
+            return
         offers = self._node.get_publishers_info_by_topic(self.topic)
         reliable = {offer.qos_profile.reliability for offer in offers} == {
             ReliabilityPolicy.RELIABLE

@@ -26,15 +26,17 @@ from rerack_core.robot_model import ARM_JOINTS
 from rerack_interfaces import msg
 from rerack_ros.messages import seconds_of, stamp_of
 
-# The step through a pixel's bytes that gives red, green and blue.
-_CHANNEL_ORDER = {"rgb8": 1, "bgr8": -1}
+# A pixel's length, and the step through its first three bytes that gives red, green and blue.
+_ENCODINGS = {"rgb8": (3, 1), "bgr8": (3, -1), "rgba8": (4, 1), "bgra8": (4, -1)}
+# The LDS-02's reach. Its driver claims 100 m, and then far things would seem to be absent.
+LONGEST_RANGE_M = 8.0
 
 
 def scan_of(message: sensor.LaserScan) -> Scan:
     ranges = np.array(message.ranges, dtype=float)
     angles = message.angle_min + message.angle_increment * np.arange(len(ranges))
     stamp_s = seconds_of(message.header.stamp)
-    return Scan(stamp_s, angles, ranges, message.range_min, message.range_max)
+    return Scan(stamp_s, angles, ranges, message.range_min, min(message.range_max, LONGEST_RANGE_M))
 
 
 def odometry_of(message: nav.Odometry) -> Odometry:
@@ -54,16 +56,20 @@ def fill_odometry(message: nav.Odometry, odometry: Odometry) -> None:
 
 
 def joints_of(message: sensor.JointState) -> JointStates:
-    positions = dict(zip(message.name, message.position, strict=False))
+    pairs = zip(message.name, message.position, strict=False)
+    positions = {name: position for name, position in pairs if math.isfinite(position)}
     return JointStates(seconds_of(message.header.stamp), positions)
 
 
 def image_of(message: sensor.Image) -> Image:
-    if message.encoding not in _CHANNEL_ORDER:
+    if message.encoding not in _ENCODINGS:
         raise InputError(f"the camera sends {message.encoding}. Set its driver to rgb8 or bgr8.")
+    depth, order = _ENCODINGS[message.encoding]
+    if len(message.data) != message.height * message.step or message.step < depth * message.width:
+        raise InputError("the camera sent a frame whose data does not fit its size")
     rows = np.frombuffer(message.data, np.uint8).reshape(message.height, message.step)
-    pixels = rows[:, : 3 * message.width].reshape(message.height, message.width, 3)
-    return np.ascontiguousarray(pixels[..., :: _CHANNEL_ORDER[message.encoding]])
+    pixels = rows[:, : depth * message.width].reshape(message.height, message.width, depth)
+    return np.ascontiguousarray(pixels[..., :3][..., ::order])
 
 
 def intrinsics_of(message: sensor.CameraInfo) -> Intrinsics:

@@ -1,0 +1,90 @@
+"""The doctor's process, and what this machine can run."""
+
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+from rerack_bringup.graph import RosNode
+from rerack_bringup.installation import find_installation
+from rerack_core.errors import MissingPartError
+from rerack_ros.doctor import Finding
+
+# For each use, the ROS packages that it needs.
+USES = {
+    "launch files": ("launch_ros", "robot_state_publisher", "py_trees_ros"),
+    "Nav2": ("nav2_simple_commander", "nav2_bringup"),
+    "MoveIt": ("moveit_py", "moveit_planners_ompl"),
+    "hardware": ("turtlebot3_manipulation_bringup", "turtlebot3_manipulation_hardware"),
+}
+
+
+def doctor_node(sim_time: bool, wait_s: float = 60.0, compressed: bool = False) -> RosNode:
+    """It ends with status 0 once the robot is healthy, or with 1 and a report after `wait_s`."""
+    arguments = ["sim" if sim_time else "hardware", str(wait_s), *["--compressed"] * compressed]
+    return RosNode("doctor", (sys.executable, "-m", "rerack_ros.doctor.preflight", *arguments))
+
+
+def check_machine() -> list[Finding]:
+    """Each part is optional, so its absence is a warning."""
+    findings = [
+        _check_module("embedded simulator", "mujoco", "pip install mujoco"),
+        _check_module("EasyOCR", "easyocr", "pip install easyocr"),
+        _check_module("training", "torch", "pip install torch"),
+        _check_gazebo(),
+    ]
+    for use, packages in USES.items():
+        absent = [package for package in packages if not has_package(package)]
+        if absent:
+            detail = f"cannot run without {', '.join(absent)}"
+            findings.append(Finding(use, "warning", detail, f"On Humble, run '{apt(*absent)}'."))
+        else:
+            findings.append(Finding(use, "ok", "installed"))
+    return findings
+
+
+def check_robot(
+    robot: str | None, *, compressed: bool, network: bool, wait_s: float
+) -> list[Finding]:
+    try:
+        join_graph(network=network)
+    except MissingPartError as error:
+        return [Finding("robot", "failed" if robot else "warning", "not checked", str(error))]
+    from rerack_ros.doctor.probe import examine
+
+    return examine(robot, compressed=compressed, wait_s=wait_s)
+
+
+def join_graph(*, network: bool) -> None:
+    """Lets this process see a launched graph. Raises MissingPartError."""
+    if not all(map(importlib.util.find_spec, ("rclpy", "rerack_interfaces"))):
+        raise MissingPartError(
+            "this needs ROS 2 and a built workspace. Run 'colcon build' in the repository on "
+            "Humble, then 'source install/setup.bash'."
+        )
+    if not network:
+        os.environ.update(ROS_LOCALHOST_ONLY="1", ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+
+
+def has_package(name: str) -> bool:
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    index = "share/ament_index/resource_index/packages"
+    return any(Path(prefix, index, name).exists() for prefix in prefixes)
+
+
+def apt(*packages: str) -> str:
+    return "sudo apt install " + " ".join(f"ros-humble-{p.replace('_', '-')}" for p in packages)
+
+
+def _check_module(use: str, module: str, command: str) -> Finding:
+    if importlib.util.find_spec(module):
+        return Finding(use, "ok", "installed")
+    return Finding(use, "warning", f"cannot run without {module}", f"Run: {command}")
+
+
+def _check_gazebo() -> Finding:
+    try:
+        installation = find_installation(gui=False)
+    except MissingPartError as error:
+        return Finding("Gazebo", "warning", "cannot run", str(error))
+    return Finding("Gazebo", "ok", f"installed, as '{' '.join(installation.gazebo)}'")

@@ -1,0 +1,42 @@
+"""`rerack doctor`: says what this machine can run, and checks the robot that is running."""
+
+import argparse
+from dataclasses import asdict
+
+from rerack_cli.commands import Commands, Result, add_command, whole_number
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "doctor", "Check this machine and the running robot", doctor)
+    parser.add_argument(
+        "--robot",
+        choices=("sim", "hardware"),
+        help="fail unless this kind is running and healthy (default: check whichever runs)",
+    )
+    parser.add_argument(
+        "--wait",
+        type=whole_number(1),
+        default=5,
+        metavar="S",
+        help="the most seconds to listen for (default: 5)",
+    )
+    add_graph_options(parser)
+
+
+def add_graph_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--compressed", action="store_true", help="use the compressed frames")
+    parser.add_argument("--network", action="store_true", help="look beyond this computer")
+
+
+def doctor(args: argparse.Namespace) -> Result:
+    from rerack_bringup.doctor import check_machine, check_robot
+    from rerack_ros.doctor import is_healthy, report
+    from rerack_ros.doctor.versions import check_numpy
+
+    findings = [check_numpy(), *check_machine()]
+    if is_healthy(findings):
+        findings += check_robot(
+            args.robot, compressed=args.compressed, network=args.network, wait_s=args.wait
+        )
+    healthy = is_healthy(findings)
+    return Result({"ok": healthy, "checks": list(map(asdict, findings))}, report(findings), healthy)

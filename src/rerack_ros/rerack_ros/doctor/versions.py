@@ -1,0 +1,18 @@
+"""Whether NumPy suits this ROS. Nothing is imported, since a mismatch breaks imports."""
+
+import importlib.metadata
+import os
+
+from rerack_ros.doctor import Finding
+
+
+def check_numpy() -> Finding:
+    version = importlib.metadata.version("numpy")
+    if os.environ.get("ROS_DISTRO") == "humble" and not version.startswith("1."):
+        return Finding(
+            "NumPy",
+            "failed",
+            f"{version} is installed, and Humble's packages are built for NumPy 1",
+            "Run: pip install 'numpy<2' 'opencv-python-headless<4.12'",
+        )
+    return Finding("NumPy", "ok", version)
