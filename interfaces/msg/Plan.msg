@@ -1,0 +1,3 @@
+# What has been learned.
+uint32 moves_tried
+Move[] moves
