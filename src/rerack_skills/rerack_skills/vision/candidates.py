@@ -19,7 +19,10 @@ COARSE = 4
 # Ink is darker than these, by the level of its paper. Blur leaves a thin stroke faint, but a
 # broad one must be darker than a face in shade.
 THIN_INK, BROAD_INK = 0.86, 0.42
-NOISE_LEVELS = 4
+NOISE_LEVELS, COLOR_NOISE_LEVELS = 4, 20
+VIVID = 0.4  # a colour's weakest channel over its strongest, at most
+BLURRED_RIM = np.ones((3, 3), np.uint8)
+TIP = 0.3  # of a digit's height: so much ink may touch the frame's left or right edge
 
 PATCH_ROWS, PATCH_COLUMNS = 32, 24
 
@@ -43,49 +46,47 @@ def find_candidates(image: Image) -> list[Box]:
     if rows.stop == 0:
         return []
     band = image[rows]
-    brightness = brightness_of(band)
-    ink = _ink_of(brightness, broadest_px=max(min(image.shape[:2]) // 4, 28))
+    ink = _ink_of(band, broadest_px=max(min(image.shape[:2]) // 4, 28))
     boxes = [
         box._replace(y=box.y + rows.start)
         for box in boxes_of(ink)
         if box.height >= SHORTEST_PX
         and NARROWEST <= box.width / box.height <= WIDEST
-        and not _is_cut(box, brightness)
-        and not _is_colored(band[window(box)])
+        and not _is_cut(box, band)
     ]
     return sorted(boxes, key=lambda box: -box.height)[:MOST_CANDIDATES]
 
 
-def _ink_of(brightness: Image, broadest_px: int) -> Image:
-    smooth = cv2.GaussianBlur(brightness, (3, 3), 0)
+def _ink_of(image: Image, broadest_px: int) -> Image:
+    red, green, blue = cv2.split(image)
+    smooth = cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue), (3, 3), 0)
+    weakest = cv2.GaussianBlur(cv2.min(cv2.min(red, green), blue), (3, 3), 0)
     # A closing wipes out whatever is narrower than its kernel, and leaves the paper.
     near_paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, THIN_STROKE)
     coarse = np.ascontiguousarray(smooth[::COARSE, ::COARSE])
     broad_stroke = np.ones((broadest_px // COARSE | 1,) * 2, np.uint8)
     far_paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, broad_stroke)
     broad = cv2.resize(_faded(far_paper, BROAD_INK), smooth.shape[::-1])
-    return cv2.compare(smooth, cv2.max(_faded(near_paper, THIN_INK), broad), cv2.CMP_LT)
+    dark = cv2.compare(smooth, cv2.max(_faded(near_paper, THIN_INK), broad), cv2.CMP_LT)
+    # A dumbbell is often darker than the paper, and would merge with a digit that it touches.
+    vivid = cv2.compare(weakest, _faded(smooth, VIVID, COLOR_NOISE_LEVELS), cv2.CMP_LT)
+    return cv2.subtract(dark, cv2.dilate(vivid, BLURRED_RIM))
 
 
-def _faded(paper: Image, factor: float) -> Image:
-    return cv2.addWeighted(paper, factor, paper, 0, -NOISE_LEVELS * factor)
+def _faded(paper: Image, factor: float, noise_levels: int = NOISE_LEVELS) -> Image:
+    return cv2.addWeighted(paper, factor, paper, 0, -noise_levels * factor)
 
 
-def _is_cut(box: Box, brightness: Image) -> bool:
-    """Whether the ink itself reaches the picture's edge, and not just its blur."""
-    rows, columns = brightness.shape
+def _is_cut(box: Box, image: Image) -> bool:
+    """Whether the ink itself, and not just its blur or a tip, reaches the picture's edge."""
+    rows, columns = image.shape[:2]
     touches = (box.y == 0, box.y + box.height == rows, box.x == 0, box.x + box.width == columns)
     if not any(touches):
         return False
-    mark = brightness[window(box)]
-    edges = compress((mark[0], mark[-1], mark[:, 0], mark[:, -1]), touches)
-    return min(edge.min() for edge in edges) < (int(mark.min()) + int(mark.max())) / 2
-
-
-def _is_colored(mark: Image) -> bool:
-    """A dumbbell's handle is often darker than what lies behind it."""
-    channels = cv2.mean(mark)[:3]
-    return min(channels) < 0.45 * max(channels)
+    mark = brightness_of(image[window(box)])
+    ink = mark < (int(mark.min()) + int(mark.max())) / 2
+    cut = (ink[0].any(), ink[-1].any(), ink[:, 0].mean() > TIP, ink[:, -1].mean() > TIP)
+    return any(compress(cut, touches))
 
 
 def has_color_on_left(image: Image, box: Box) -> bool:

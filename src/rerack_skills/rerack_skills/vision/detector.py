@@ -12,6 +12,7 @@ from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates
 from rerack_skills.vision.dumbbells import find_dumbbells
 
 LONGEST_SIDE_PX = 1280  # larger pictures are shrunk first
+SURE_BESIDE_COLOR = 0.97
 
 
 def make_detector(
@@ -49,6 +50,11 @@ class _Detector:
         boxes = find_candidates(image)
         readings = zip(self.reader(image, boxes), boxes, strict=True)
         digits = [Detection(*reading, box) for reading, box in readings if reading]
-        # Any stroke that runs from a stem to behind a dumbbell on its left passes for a 1's flag.
-        digits = [d for d in digits if d.label != "1" or not has_color_on_left(image, d.box)]
+        digits = [digit for digit in digits if not _may_hide_another(image, digit)]
         return sorted(digits + find_dumbbells(image, self.ranges), key=lambda found: found.box)
+
+
+def _may_hide_another(image: Image, digit: Detection) -> bool:
+    """A dumbbell on the left can make a 5 of a 6, and a 1 of any stem with a stroke to its left."""
+    doubtful = digit.label == "1" or digit.confidence < SURE_BESIDE_COLOR
+    return doubtful and has_color_on_left(image, digit.box)

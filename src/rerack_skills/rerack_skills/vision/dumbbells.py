@@ -13,6 +13,7 @@ from rerack_skills.vision.color_ranges import ColorRanges
 
 GLANCE, SHRINK = 4, 2
 SQUARE = np.ones((3, 3), np.uint8)
+TALLNESS = 3  # a dumbbell's height over its width, at most
 STRONGEST_CAST = 1.35
 MOST_PIECES = 64
 
@@ -45,16 +46,25 @@ def _find_in(hsv: Image, ranges: ColorRanges) -> list[Detection]:
     lowest = cv2.erode(numbers, SQUARE)
     cores = lowest * (vivid & (lowest == cv2.dilate(numbers, SQUARE)))
 
-    pieces: dict[str, list[Detection]] = {}
-    for box in sorted(boxes_of(cores), key=lambda box: -box.width * box.height)[:MOST_PIECES]:
-        core = cores[window(box)]
-        number = _spanning_number(core)
-        name = ranges.names[number - 1]
-        confidence = cv2.mean(saturation[window(box)], (core == number).view(np.uint8))[0] / 255
-        pieces.setdefault(name, []).append(Detection(name, confidence, grown(box, 1)))
-    frame = Box(0, 0, hsv.shape[1], hsv.shape[0])
-    wholes = [whole for group in pieces.values() for whole in _joined(group, colored)]
-    return [replace(whole, box=_within(whole.box, frame)) for whole in wholes]
+    dumbbells = []
+    for number, name in enumerate(ranges.names, 1):
+        core = (cores == number).view(np.uint8)
+        if not cv2.countNonZero(core):
+            continue
+        pieces = sorted(boxes_of(core), key=lambda box: -box.width * box.height)[:MOST_PIECES]
+        for box in _joined([grown(piece, 1) for piece in pieces], colored):
+            confidence = cv2.mean(saturation[window(box)], core[window(box)])[0] / 255
+            dumbbells.append(Detection(name, confidence, _with_thin_parts(box, numbers, number)))
+    return dumbbells
+
+
+def _with_thin_parts(box: Box, numbers: Image, number: int) -> Box:
+    """A far handle has no core, nor has the strip of a cube that a nearer dumbbell leaves."""
+    down = max(0, TALLNESS * box.width - box.height) + 1
+    reach = Box(box.x - 2, box.y - down, box.width + 4, box.height + 2 * down)
+    rows, columns = window(reach)
+    x, y, width, height = cv2.boundingRect((numbers[rows, columns] == number).view(np.uint8))
+    return Box(columns.start + x, rows.start + y, width, height)
 
 
 def _balance(image: Image, hsv: Image) -> Array:
@@ -67,25 +77,13 @@ def _balance(image: Image, hsv: Image) -> Array:
     return np.diag(gains / gains.max())
 
 
-def _spanning_number(core: Image) -> int:
-    """The colour of the region that this box was drawn round: others may lie in the box too."""
-    rims = (core[0], core[-1], core[:, 0], core[:, -1])
-    return max(set.intersection(*(set(rim.tobytes()) for rim in rims)))
-
-
-def _within(box: Box, frame: Box) -> Box:
-    across, down = gaps(box, frame)
-    return Box(max(box.x, 0), max(box.y, 0), -across, -down)
-
-
-def _joined(pieces: list[Detection], colored: NDArray[np.bool_]) -> list[Detection]:
+def _joined(pieces: list[Box], colored: NDArray[np.bool_]) -> list[Box]:
     """Join what one dumbbell shows as when its handle is thin, hidden or out of the frame."""
-    wholes: list[Detection] = []
+    wholes: list[Box] = []
     for piece in pieces:
-        while near := [w for w in wholes if _belong_together(w.box, piece.box, colored)]:
+        while near := [whole for whole in wholes if _belong_together(whole, piece, colored)]:
             wholes.remove(near[0])
-            confidence = max(near[0].confidence, piece.confidence)
-            piece = Detection(piece.label, confidence, hull(near[0].box, piece.box))
+            piece = hull(near[0], piece)
         wholes.append(piece)
     return wholes
 

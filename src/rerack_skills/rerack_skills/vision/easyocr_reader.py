@@ -10,13 +10,14 @@ import numpy as np
 from rerack_core.body import Box, Image
 from rerack_core.errors import MissingPartError
 from rerack_core.props import LABELS
+from rerack_skills.vision import network
 from rerack_skills.vision.boxes import grown, window
-from rerack_skills.vision.candidates import brightness_of
+from rerack_skills.vision.candidates import brightness_of, patch_of
 
 LINE_PX, INK_PX = 64, 44  # heights of the recogniser's input, and of the digit in it
 COPIES = 2
 SURE = 0.4  # low, since the copies must also agree
-NARROWEST = 0.25  # width over height; thinner marks all read as 1
+PLAUSIBLE = 0.6  # the least probability that the built-in network may give the same digit
 MOST_READINGS = 16  # a frame, tallest first
 
 
@@ -43,6 +44,7 @@ def load_easyocr(detector: bool) -> Any:
 class EasyOcrReader:
     def __init__(self) -> None:
         self._ocr = load_easyocr(detector=False)
+        self._layers = network.load_layers(network.DEFAULT_FILE)
 
     def __call__(self, image: Image, boxes: Sequence[Box]) -> list[tuple[str, float] | None]:
         clear = [box for box in boxes if _stands_clear(image, box)][:MOST_READINGS]
@@ -51,12 +53,9 @@ class EasyOcrReader:
     def _read(self, image: Image, box: Box) -> tuple[str, float] | None:
         mark = cv2.normalize(brightness_of(image[window(box)]), None, 0, 255, cv2.NORM_MINMAX)
         reading = self._recognise(mark)
-        if reading and reading[0] == "1":
-            # A 7 that leans left passes for a 1.
-            turned = self._recognise(_turned_right(mark))
-            if turned and turned[0] == "7":
-                return None
-        return reading
+        # EasyOCR is sure that a slanted Z is a 2, and that an 8 half behind a block is a 3.
+        [chances] = network.chances_of(patch_of(image, box)[None], self._layers)
+        return reading if reading and chances[int(reading[0])] >= PLAUSIBLE else None
 
     def _recognise(self, mark: Image) -> tuple[str, float] | None:
         # No allowlist: with only digits to choose from, a B would be a confident 8.
@@ -69,18 +68,11 @@ class EasyOcrReader:
 
 def _stands_clear(image: Image, box: Box) -> bool:
     """Whether plain paper surrounds the mark. EasyOCR would take half an 8 for a 3."""
-    around = image[window(grown(box, 2))]
+    around = image[window(grown(box, 2 + box.height // 40))]  # past a broad stroke's blur
     rim = np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]])
     paper = np.median(rim, axis=0)
     plain = np.abs(rim - paper).max() <= 0.15 * paper.max() + 8
-    return bool(plain) and box.width >= NARROWEST * box.height
-
-
-def _turned_right(mark: Image) -> Image:
-    ink = np.pad(255 - mark, len(mark) // 2)
-    turn = cv2.getRotationMatrix2D((ink.shape[1] / 2, ink.shape[0] / 2), -22, 1)
-    ink = cv2.warpAffine(ink, turn, ink.shape[::-1])
-    return 255 - ink[window(Box(*cv2.boundingRect(cv2.inRange(ink, 64, 255))))]
+    return bool(plain)
 
 
 def _line_of(mark: Image) -> Image:

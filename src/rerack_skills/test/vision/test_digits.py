@@ -147,3 +147,24 @@ def test_the_stem_of_a_letter_behind_a_dumbbell_is_no_1(detect, sign):
         image, (x, _, width, _) = sign(letter, font="DejaVuSerif")
         image[150:330, x - 40 : x + round(part * width)] = (160, 4, 90)
         assert digits(detect(image)) == [], (letter, part)
+
+
+@pytest.mark.parametrize("color", [(110, 4, 4), (4, 4, 70)])
+def test_a_digit_that_touches_a_dark_dumbbell_is_read(detect, sign, color):
+    for digit in "2345689":
+        image, (x, y, width, _) = sign(digit)
+        image[y - 30 : y + 110, x + width : x + width + 12] = color
+        assert digits(detect(cv2.GaussianBlur(image, (0, 0), 0.8))) == [digit]
+
+
+def test_a_whole_digit_whose_tip_touches_the_frames_side_is_read(detect, sign):
+    image, (x, _, width, _) = sign("4", font="DejaVuSans")
+    assert digits(detect(image[:, : x + width])) == ["4"]
+
+
+def test_easyocr_takes_no_half_hidden_digit_or_slanted_z_for_another(detect_with_easyocr, sign):
+    for digit, part in product("368", (0.25, 0.4)):
+        image, (x, _, width, _) = sign(digit, 25, "DejaVuSans")
+        image[:, : x + round(part * width)] = 200  # a block as bright as the face
+        assert digits(detect_with_easyocr(image)) in ([], [digit]), (digit, part)
+    assert detect_with_easyocr(sign("Z", 25, "DejaVuSerif", squeeze=(0.45, 1))[0]) == []

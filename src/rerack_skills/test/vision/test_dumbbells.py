@@ -79,6 +79,13 @@ def test_a_dumbbell_split_by_a_nearer_one_is_one_dumbbell(detect):
     assert sorted(labels(detect(cv2.GaussianBlur(image, (0, 0), 1.2)))) == ["blue", "red"]
 
 
+def test_a_half_hidden_dumbbells_box_takes_in_the_thin_strip_that_shows(detect):
+    image = with_dumbbell(floor(), RED, 300, 180, 14)
+    image[198:260, 304:360] = BLUE
+    [red] = [found for found in detect(image) if found.label == "red"]
+    assert red.box == pytest.approx((300, 180, 14, 42), abs=2)
+
+
 def test_two_of_one_colour_are_two(detect):
     assert labels(detect(with_dumbbell(with_dumbbell(floor(), RED), RED, x=420))) == ["red", "red"]
 

@@ -68,7 +68,7 @@ class Painter:
         elif chance < 0.45:
             self._hide_by_dumbbell(image, seen, box, paper)
         photo = self._photographed(image, height_px)
-        if rng.random() < 0.1:
+        if rng.random() < 0.15:
             frame = self._frame_beside(box, side)
             photo, seen = photo[window(frame)], seen[window(frame)]
             box = box._replace(x=box.x - frame.x, y=box.y - frame.y)
@@ -101,9 +101,10 @@ class Painter:
         distance = 2.5 * 10 ** rng.random()
         focal = height_px * distance
         middle = side / 2 + rng.random()
-        lens = np.array(
-            [[focal * rng.uniform(0.85, 1.25), 0, middle], [0, focal, middle], [0, 0, 1]]
-        )
+        # A level camera sees the rows of a turned face slope, if the face is above or below it.
+        slope = rng.gauss(0, 0.22) * math.sin(turn)
+        stretch = rng.uniform(0.85, 1.25)
+        lens = np.array([[focal * stretch, 0, middle], [focal * slope, focal, middle], [0, 0, 1]])
         return lens @ np.c_[axes[:, :2], (0, 0, distance)]
 
     def _face(self, view: Array, side: int, paper: float) -> Floats:
