@@ -88,8 +88,8 @@ def overview_of(scenario: Scenario) -> tuple[Array, Array]:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     radius = lengths(points - middle).max() + COURSE_SIZES.block_m
     _, bearing = Pose(*blocks.mean(axis=0)).polar(scenario.robot.xy)
-    eye = Pose(middle[0], middle[1], bearing + 0.45).to_parent((1.4 * radius, 0))
-    return np.r_[eye, 1.0 * radius], np.r_[middle, -0.05 * radius]
+    eye = Pose(middle[0], middle[1], bearing + 0.25).to_parent((1.35 * radius, 0))
+    return np.r_[eye, 0.85 * radius], np.r_[middle, -0.05 * radius]
 
 
 def _dumbbell(color: str, pose: Pose, mass_kg: float) -> Prop:

@@ -28,7 +28,7 @@ def pick(robot: Robot, goal: Pick) -> Steps[str]:
         yield from motions.move_straight(robot, motions.ready_point(robot, turn))
         raise SkillError(Code.GRASP_MISSED, f"the fingers did not close on {name_of(color)}")
     robot.held = color
-    robot.world.landmarks.forget(color)
+    robot.world.remove_dumbbell(color, robot.pose.to_parent(robot.gripper_point[:2]))
 
     robot.stage = "lifting"
     # The arm carries on to its driving pose by itself, so the base need not wait for it.

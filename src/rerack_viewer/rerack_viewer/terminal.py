@@ -1,5 +1,6 @@
 """Shows the mission tree on stderr: redrawn in place on a terminal, and as a log elsewhere."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -18,9 +19,14 @@ MARKS = {
 }
 
 
-def draw_tree(progress: Progress) -> Tree:
+def draw_tree(progress: Progress, fold: bool = False) -> Tree:
+    """With `fold`, what lies under an idle behaviour is left out."""
     branch = [Tree(Text(f"Robot time {progress.robot_time_s:.1f} s", style="bold"))]
+    idle_depth = math.inf
     for row in progress.rows:
+        if row.depth > idle_depth:
+            continue
+        idle_depth = row.depth if fold and row.status == "INVALID" else math.inf
         mark, style = MARKS[row.status]
         line = Text(f"{mark} {row.name}", style=style, no_wrap=True, overflow="ellipsis")
         if row.feedback and row.status != "INVALID":
@@ -42,7 +48,9 @@ def live_tree(console: Console | None = None) -> Iterator[Callable[[Progress], N
         latest[:] = [progress]
 
     def draw() -> Tree | str:
-        return draw_tree(latest[0]) if latest else "Starting the robot..."
+        if not latest:
+            return "Starting the robot..."
+        return draw_tree(latest[0], fold=len(latest[0].rows) >= console.height)
 
     with Live(console=console, get_renderable=draw, refresh_per_second=10, redirect_stdout=False):
         yield keep
@@ -61,4 +69,4 @@ class _Log:
                 self._console.out(f"{progress.robot_time_s:6.1f} s  {row.name}: {row.feedback}")
             self._said[row.name] = row.feedback
         if progress.finished:
-            self._console.print(draw_tree(progress))
+            self._console.print(draw_tree(progress, fold=True))

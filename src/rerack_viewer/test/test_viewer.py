@@ -35,6 +35,12 @@ def test_a_terminal_gets_the_nested_tree_with_feedback_as_plain_text():
     assert "    └── - Place" in text
 
 
+def test_a_tree_taller_than_the_terminal_folds_its_idle_branches():
+    tall = replace(PROGRESS, rows=(*ROWS, *[TreeRow(2, "Lower", "INVALID", "")] * 99))
+    text = shown([tall], is_terminal=True)
+    assert ("Place" in text, "Lower" in text) == (True, False)
+
+
 def test_a_log_gets_each_piece_of_news_once():
     ticks = [PROGRESS, replace(PROGRESS, robot_time_s=2.0)]
     assert shown(ticks, is_terminal=False) == "   1.5 s  Pick: [bold]reaching[/oops]\n"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rerack_core.geometry import Array, Pose
+from rerack_core.geometry import Array, Pose, wrap
 from rerack_core.props import PropSizes, front_of
 from rerack_core.skill import Landmark
 from rerack_skills.mapping.pose_filter import PoseFilter
@@ -22,6 +22,9 @@ CONFIRMED_AFTER_S = 3.0
 MISSES_TO_FORGET = 3
 # Within this range, even a coarse lidar cannot pass a handle by.
 SURE_TO_SEE_M = 1.8
+MOST_SLACK_M = 0.12
+# This near a tie between two faces, a block keeps the front that it had.
+FRONT_STICKS_RAD = math.radians(7)
 UNSURE_LIFETIME_S = 60.0
 FALLEN = "fallen "
 
@@ -42,7 +45,9 @@ class _Track:
     first_vote_s: dict[str, float] = field(default_factory=dict)
     is_confirmed: bool = False
     seen_s: float = -math.inf
+    is_followed: bool = False  # found in the latest sweep
     misses: int = 0
+    front_yaw: float | None = None
 
     @property
     def label(self) -> str:
@@ -121,8 +126,10 @@ class Landmarks:
             track.seen_s, track.rough_pose, track.rough_sigma_m = stamp_s, pose, sigma_m
             if sighting.is_exact:
                 self._filter.add(track, sighting)
-        elif sighting.is_exact and track.is_block:  # `follow` has used a dumbbell's beams already
+        # A dumbbell that `follow` has just found has had these very beams counted already.
+        elif sighting.is_exact and (track.is_block or not track.is_followed):
             self._filter.correct(track, sighting)
+            track.misses = 0
 
     def follow(self, sweep: Sweep) -> None:
         """Correct the robot and the landmarks by a sweep, and forget what is no longer there."""
@@ -130,7 +137,9 @@ class Landmarks:
             if track in self._filter:
                 expected = self._pose(track).relative_to(self._filter.odometry_frame)
                 follow = self._follow_block if track.is_block else self._follow_dumbbell
-                for sighting in follow(track, expected, sweep):
+                sightings = follow(track, expected, sweep)
+                track.is_followed = bool(sightings)
+                for sighting in sightings:
                     self._filter.correct(track, sighting)
                     track.seen_s, track.misses = sweep.stamp_s, 0
             is_stale = sweep.stamp_s - track.seen_s > UNSURE_LIFETIME_S
@@ -139,20 +148,26 @@ class Landmarks:
 
     def _follow_block(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
         track.misses += bool(sweep.room_behind(np.array([expected.xy]))[0] > 0.1)
-        return sight_faces(expected, sweep, self._sizes)
+        return sight_faces(expected, self._slack_m(track), sweep, self._sizes)
 
     def _follow_dumbbell(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
         self._filter.loosen(track, 0.001)
         post = min(sweep.posts, key=lambda post: math.dist(post.centre, expected[:2]), default=None)
+        slack_m = self._slack_m(track)
         # No other dumbbell can stand nearer than one cube's width.
-        if post and (off_m := math.dist(post.centre, expected[:2])) < 0.8 * self._sizes.cube_m:
-            if off_m > 4 * post.sigma_m:  # likelier a nudged dumbbell than a robot that has jumped
+        gate_m = 0.7 * self._sizes.cube_m + slack_m
+        if post and (off_m := math.dist(post.centre, expected[:2])) < gate_m:
+            if off_m > 4 * post.sigma_m + 2 * slack_m:  # it has been nudged; robots do not jump
                 self._filter.loosen(track, off_m)
             return [sight_post(post)]
         is_near = math.dist(sweep.lidar[:2], expected[:2]) < SURE_TO_SEE_M
         if is_near and sweep.room_behind(np.array([expected.xy]))[0] > 0.1:
             track.misses += 1
         return []
+
+    def _slack_m(self, track: _Track) -> float:
+        """How much further off to look for it, as the robot may have drifted."""
+        return min(self._filter.sigma_m(track), MOST_SLACK_M)
 
     def _match(self, label: str, pose: Pose, sighting: Sighting) -> _Track | None:
         """The thing that stands just there, or else the nearest with this label that could."""
@@ -188,7 +203,13 @@ class Landmarks:
 
     def _describe(self, track: _Track) -> Landmark:
         pose = self._pose(track)
-        pose = front_of(pose, np.zeros(2))[0] if track.is_block else pose._replace(yaw=0.0)
+        if track.is_block and track in self._filter:
+            fronts = front_of(pose, np.zeros(2), FRONT_STICKS_RAD)
+            before = fronts[0].yaw if track.front_yaw is None else track.front_yaw
+            pose = min(fronts, key=lambda front: abs(wrap(front.yaw - before)))
+            track.front_yaw = pose.yaw
+        else:
+            pose = pose._replace(yaw=math.atan2(-pose.y, -pose.x) if track.is_block else 0.0)
         return Landmark(track.label, pose, track.confidence, self._sigma_m(track))
 
     def _drop(self, track: _Track) -> None:

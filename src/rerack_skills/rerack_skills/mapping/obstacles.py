@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rerack_core.geometry import Array, Pose
+from rerack_core.geometry import Array, Pose, lengths
 from rerack_skills.mapping.sweep import Sweep
 
 CELL_M = 0.04
@@ -24,3 +24,7 @@ class Returns:
         seen_s = np.r_[np.full(len(fresh), sweep.stamp_s), self._seen_s[keep]]
         _, newest = np.unique(np.floor(points / CELL_M) @ (1, 1e6), return_index=True)
         self.points, self._seen_s = points[newest], seen_s[newest]
+
+    def clear_round(self, point: Array, radius_m: float) -> None:
+        keep = lengths(self.points - point) > radius_m
+        self.points, self._seen_s = self.points[keep], self._seen_s[keep]

@@ -9,9 +9,9 @@ from rerack_skills.mapping.sightings import Sighting
 
 # After the pose come the errors: distance per metre, turn per radian and turn per metre.
 _ROBOT_SIZE = 6
-_ERROR_SIGMAS = (0.02, 0.04, 0.04)
+_ERROR_SIGMAS = (0.02, 0.04, 0.08)
 _DISTANCE_NOISE = 0.01  # metres per root metre
-_TURN_NOISE = (0.02, 0.015)  # radians per root metre, and per root radian
+_TURN_NOISE = (0.04, 0.02)  # radians per root metre, and per root radian
 _SLIP_SIGMAS = (0.04, 0.04, 0.03)
 # Beyond this squared Mahalanobis distance, a sighting is trusted less and less.
 _OUTLIER = 12.0

@@ -49,8 +49,8 @@ def sight_post(post: Post) -> Sighting:
     return Sighting(Pose(*post.centre), (post.sigma_m, post.sigma_m, UNKNOWN))
 
 
-def sight_faces(block: Pose, sweep: Sweep, sizes: PropSizes) -> list[Sighting]:
-    """Where the lidar finds the faces of a block that is expected at `block`."""
+def sight_faces(block: Pose, slack_m: float, sweep: Sweep, sizes: PropSizes) -> list[Sighting]:
+    """Where the lidar finds the faces of a block that is expected at `block`, give or take."""
     half = sizes.block_m / 2
     sightings = []
     for quarter in range(4):
@@ -59,7 +59,9 @@ def sight_faces(block: Pose, sweep: Sweep, sizes: PropSizes) -> list[Sighting]:
         if range_m > sweep.range_max_m or abs(slant) > STEEPEST_FACE_RAD:
             continue
         out, aside = face.to_local(sweep.points).T
-        found = _fit_face(sweep.points[(abs(out) < 0.12) & (abs(aside) < 0.8 * half)], sweep, sizes)
+        found = _fit_face(
+            sweep.points[(abs(out) < 0.1 + slack_m) & (abs(aside) < 0.8 * half)], sweep, sizes
+        )
         if found and abs(wrap(found.pose.yaw - face.yaw)) < 0.2:
             # The middle of a flat face does not say where along it the block is.
             _, along = found.pose.to_local(face.xy)

@@ -58,6 +58,13 @@ class WorldModel:
         if readings.view and readings.view.stamp_s > self._view_stamp_s:
             self._take_view(readings.view, held)
 
+    def remove_dumbbell(self, color: str, point: Array) -> None:
+        """It has been picked up, and hides from the lidar that its place is free."""
+        self.landmarks.forget(color)
+        for returns in (self._surfaces, self._posts):
+            returns.clear_round(point, self._sizes.cube_m)
+        self._obstacles.clear()
+
     def expect_dumbbell(self, color: str, point: Array) -> None:
         pose = Pose(*point).relative_to(self.odometry_frame)
         self.landmarks.expect(color, Sighting(pose, (0.02, 0.02, UNKNOWN)))
