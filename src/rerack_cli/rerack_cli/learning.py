@@ -1,11 +1,11 @@
-"""Learns in process, with a phantom robot whose every move succeeds at once."""
+"""Learns with a phantom robot, whose every move succeeds at once, in process or over ROS 2."""
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from rerack_core.learning.learner import Learner, Trial
+from rerack_core.learning.learner import Learner, StalledError, Trial
 from rerack_core.learning.methods import episodes, make_learner
 from rerack_core.learning.settings import Settings
 from rerack_core.policy import Policy
@@ -25,6 +25,7 @@ class Lesson:
     policy: Policy
     earns_reward: bool  # the referee's word
     wall_time_s: float
+    stall: str = ""  # why no more trials could be made
 
     @property
     def succeeded(self) -> bool:
@@ -33,6 +34,8 @@ class Lesson:
     def summary(self) -> str:
         learner = self.learner
         effort = f"{learner.moves_tried:,} moves"
+        if self.stall:
+            return f"Stopped after {effort}, as {self.stall}."
         if not learner.converged:
             return f"Stopped at the limit of {effort} before learning had settled."
         if not self.earns_reward:
@@ -45,6 +48,8 @@ class Lesson:
     def remedy(self) -> str:
         """For a run that did not succeed."""
         learner = self.learner
+        if self.stall:
+            return "Mend that, and run the command again."
         if learner.settings.method == "replay":
             return "Raise --confidence." if learner.converged else "Raise --max-moves."
         if learner.converged:
@@ -58,7 +63,7 @@ def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Less
     referee = RewardReferee(scenario, settings.seed)
     learner = make_learner(scenario.task, scenario.reward, settings)
     if narrate:
-        _say(f"Learning from reward where each dumbbell belongs: {scenario.task}.")
+        say(f"Learning from reward where each dumbbell belongs: {scenario.task}.")
     for count, (trial, reward) in enumerate(episodes(learner, referee.reward), start=1):
         if not narrate:
             continue
@@ -66,9 +71,35 @@ def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Less
             _say_episode(count, trial, reward)
         elif time.perf_counter() - reported_s > PROGRESS_EVERY_S:
             reported_s = time.perf_counter()
-            _say(f"  {count:,} episodes so far")
-    policy = learner.policy()
-    return Lesson(learner, policy, referee.approves(policy), time.perf_counter() - started_s)
+            say(f"  {count:,} episodes so far")
+    return _lesson(learner, scenario, started_s)
+
+
+def learn_by_ros(scenario: Scenario, settings: Settings) -> Lesson:
+    """The time includes starting and ending the graph. Raises MissingPartError."""
+    from rerack_bringup.phantom import learn_over_ros
+
+    started_s = reported_s = time.perf_counter()
+    learner = make_learner(scenario.task, scenario.reward, settings)
+
+    def report() -> None:
+        nonlocal reported_s
+        if time.perf_counter() - reported_s > PROGRESS_EVERY_S:
+            reported_s = time.perf_counter()
+            say(f"  {len(learner.episode_rewards):,} episodes so far")
+
+    return conclude(learner, scenario, lambda: learn_over_ros(learner, scenario, report), started_s)
+
+
+def conclude(
+    learner: Learner, scenario: Scenario, make_trials: Callable[[], None], started_s: float
+) -> Lesson:
+    """Make the trials, which may stall, and have the referee judge what was learned."""
+    try:
+        make_trials()
+    except StalledError as error:
+        return _lesson(learner, scenario, started_s, str(error))
+    return _lesson(learner, scenario, started_s)
 
 
 def learn_policy(scenario: Scenario, seed: int) -> Policy:
@@ -77,18 +108,24 @@ def learn_policy(scenario: Scenario, seed: int) -> Policy:
     Noisy rewards can, rarely, leave a wrong plan. The account says so, and the mission then fails.
     """
     lesson = learn(scenario, Settings(seed=seed), narrate=True)
-    _say(lesson.summary())
+    say(lesson.summary())
     return lesson.policy
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def in_words(moves: Iterable[Move]) -> str:
     return ", ".join(map(str, moves))
 
 
+def _lesson(learner: Learner, scenario: Scenario, started_s: float, stall: str = "") -> Lesson:
+    policy = learner.policy()
+    earns_reward = RewardReferee(scenario).approves(policy)
+    return Lesson(learner, policy, earns_reward, time.perf_counter() - started_s, stall)
+
+
 def _say_episode(count: int, trial: Trial, reward: float) -> None:
     moves = in_words(Move(*item) for item in trial.outcome.items())
-    _say(f"  episode {count:,}: {moves} -> reward {reward:.0f}")
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)
+    say(f"  episode {count:,}: {moves} -> reward {reward:.0f}")

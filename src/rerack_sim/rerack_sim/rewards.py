@@ -1,8 +1,12 @@
 """The referee's other side: it pays for moves, and alone knows the goal."""
 
+import math
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rerack_core.learning.learner import RESTART
+from rerack_core.mission import Verdict
 from rerack_core.policy import Policy
 from rerack_core.policy_files import describe_state
 from rerack_core.scenario import Scenario
@@ -21,9 +25,16 @@ class Mistake:
         return self.explanation
 
 
+def has_placed(verdict: Verdict, colors: Iterable[str]) -> bool:
+    """Whether these are released, at rest and upright at their goals in the verdict's world."""
+    # A reason names each dumbbell that is not.
+    return set(colors) <= verdict.dumbbells.keys() - verdict.reason.split()
+
+
 class RewardReferee:
     def __init__(self, scenario: Scenario, seed: int = 0) -> None:
         self._goal, self._rules, self._seed = scenario.goal, scenario.reward, seed
+        self._task = scenario.task
 
     def reward(self, placed: Placed, trial_number: int) -> float:
         """The reward for the move that led to `placed`: 0 until every dumbbell is at a block.
@@ -38,6 +49,17 @@ class RewardReferee:
         if self._rules.noise:
             reward += random.Random(f"{self._seed} {trial_number}").gauss(0.0, self._rules.noise)
         return reward
+
+    def would_pay(self, history: Iterable[tuple[int, float]]) -> bool:
+        """Whether a learner's saved actions earn, under this goal, the rewards saved with them."""
+        placed: Placed = {}
+        for number, (action, reward) in enumerate(history):
+            placed = {} if action == RESTART else self._task.move(action).after(placed)
+            if not math.isclose(reward, self.reward(placed, number), abs_tol=1e-6):
+                return False
+            if len(placed) == len(self._goal):
+                placed = {}
+        return True
 
     def approves(self, policy: Policy) -> bool:
         """Whether the policy has learned to earn the full reward, however its ties are broken."""

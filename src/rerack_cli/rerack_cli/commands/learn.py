@@ -2,10 +2,15 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rerack_cli.commands import Commands, Result, add_command, add_scenario, add_seed
 from rerack_core.errors import InputError
 from rerack_core.learning.settings import METHODS, Settings
+
+if TYPE_CHECKING:
+    from rerack_cli.learning import Lesson
+    from rerack_core.scenario import Scenario
 
 # Each setting's meaning, and the one method that it applies to.
 TUNING = {
@@ -17,6 +22,8 @@ TUNING = {
     "tolerance": ("a change of this much or less counts as none", "classic"),
 }
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+ROBOTS = ("embedded", "gazebo")
+PROGRESS_FILE = Path("learning-progress.json")
 
 
 def register(commands: Commands) -> None:
@@ -27,6 +34,19 @@ def register(commands: Commands) -> None:
         choices=METHODS,
         default=Settings.method,
         help="replay wastes no move; classic is the course's original (default: replay)",
+    )
+    parser.add_argument(
+        "--sim",
+        choices=("phantom", "ros", *ROBOTS),
+        default="phantom",
+        help="what makes the moves: a phantom robot in this process or over ROS 2, or the robot "
+        "in MuJoCo or Gazebo (default: phantom)",
+    )
+    parser.add_argument(
+        "--progress",
+        type=Path,
+        metavar="FILE",
+        help=f"where a robot saves each move, and resumes from (default: {PROGRESS_FILE})",
     )
     add_seed(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="POLICY", help="save the policy")
@@ -56,16 +76,16 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
-    from rerack_cli.learning import learn
     from rerack_core.course.export import check_exportable, export_course_files
     from rerack_core.policy import save_policy
     from rerack_core.scenario import load_scenario
 
     settings, scenario = _settings(args), load_scenario(args.scenario)
+    progress_file = _progress_file(args)
     _check_outputs(args)
     if args.export:
         check_exportable(scenario.task, args.export)
-    lesson = learn(scenario, settings, narrate=True)
+    lesson = _learn(scenario, settings, args.sim, progress_file)
     lines = [lesson.summary()]
     if not lesson.succeeded:
         lines.append(f"No policy is saved. {lesson.remedy()}")
@@ -80,6 +100,8 @@ def run(args: argparse.Namespace) -> Result:
 
         save_plot(lesson.learner, args.plot)
         lines.append(f"Saved the plot in {args.plot}.")
+    if lesson.succeeded and progress_file:
+        progress_file.unlink()  # last, and so that the next run learns afresh
     data = {
         "success": lesson.succeeded,
         "reason": lesson.summary(),
@@ -91,6 +113,32 @@ def run(args: argparse.Namespace) -> Result:
         "plan": [move._asdict() for move in lesson.policy.plan()] if lesson.succeeded else [],
     }
     return Result(data, "\n".join(lines), lesson.succeeded)
+
+
+def _learn(
+    scenario: "Scenario", settings: Settings, sim: str, progress_file: Path | None
+) -> "Lesson":
+    from rerack_cli.learning import learn, learn_by_ros
+
+    if progress_file:
+        from rerack_cli.robot_learning import learn_on_robot
+
+        return learn_on_robot(scenario, settings, sim, progress_file)
+    if sim == "ros":
+        return learn_by_ros(scenario, settings)
+    return learn(scenario, settings, narrate=True)
+
+
+def _progress_file(args: argparse.Namespace) -> Path | None:
+    """A robot always has one, and a phantom never."""
+    if args.sim not in ROBOTS:
+        if args.progress:
+            raise InputError("--progress is for learning on a robot. Add --sim embedded or gazebo.")
+        return None
+    path = args.progress or PROGRESS_FILE
+    if any(path.resolve() == other.resolve() for other in (args.output, args.plot) if other):
+        raise InputError(f"{path}: this holds the progress. Name another file to write.")
+    return path
 
 
 def _option(setting: str) -> str:

@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from rerack_core.learning.settings import Settings
 from rerack_core.policy import Policy
-from rerack_core.task import Move, Placed, RewardRules, Task
+from rerack_core.task import FULL_REWARD, Move, Placed, RewardRules, Task
 
 # Stands for an action in a learner's history where an episode was given up.
 RESTART = -1
+
+
+class StalledError(Exception):
+    """Whatever carries out the trials cannot go on. What was learned so far still holds."""
 
 
 class Trial(NamedTuple):
@@ -47,6 +51,15 @@ class Learner(ABC):
     def confidence(self) -> float | None:
         """The probability that the plan is right, if the method can tell."""
         return None
+
+    @property
+    def has_plan(self) -> bool:
+        """Whether it has settled on one arrangement, and expects the full reward there."""
+        policy = self.policy()
+        *earlier, last = plan = policy.plan()
+        next_best = FULL_REWARD * len(earlier) / len(plan) if self.rules.graded else 0.0
+        is_paid = policy.values(dict(earlier))[last] > (FULL_REWARD + next_best) / 2
+        return self.converged and is_paid and not any(policy.strays(dict(plan)))
 
     @abstractmethod
     def policy(self) -> Policy:

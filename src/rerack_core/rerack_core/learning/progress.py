@@ -14,6 +14,7 @@ from rerack_core.task import RewardRules, Task
 FORMAT = "rerack-progress"
 FORMAT_VERSION = 1
 LIMIT_BYTES = 160_000_000  # holds the longest run that the limit on moves allows
+REMEDY = "Move the file away to learn from the start."
 
 
 def save_progress(learner: Learner, path: Path) -> None:
@@ -33,8 +34,7 @@ def save_progress(learner: Learner, path: Path) -> None:
 
 def load_progress(path: Path, task: Task, rules: RewardRules) -> Learner:
     """The learner as it was, with the settings it had. Raises InputError."""
-    remedy = "Move the file away to learn from the start."
-    document = read_document(path, read_bytes(path, LIMIT_BYTES), FORMAT, FORMAT_VERSION, remedy)
+    document = read_document(path, read_bytes(path, LIMIT_BYTES), FORMAT, FORMAT_VERSION, REMEDY)
     if document.task() != task:
         document.fail("colors, labels", f"saved for {document.task()}, but the scenario has {task}")
     if document.get("reward", dict) != asdict(rules):

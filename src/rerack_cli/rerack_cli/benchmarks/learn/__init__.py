@@ -16,12 +16,15 @@ def register(commands: Commands) -> None:
     )
     add_seed(parser)
     parser.add_argument("--small", action="store_true", help="leave out the largest sizes")
+    parser.add_argument("--ros", action="store_true", help="add 3 x 3 over ROS 2")
 
 
 def run(args: argparse.Namespace) -> Result:
     from rerack_cli.benchmarks.learn import measure
 
-    rows = list(measure.course_rows(range(args.seed, args.seed + args.seeds)))
+    # First, as it fails at once on a machine without ROS.
+    over_ros = [measure.ros_row(args.seed)] if args.ros else []
+    rows = [*measure.course_rows(range(args.seed, args.seed + args.seeds)), *over_ros]
     if not args.small:
         rows += measure.large_rows(args.seed)
     lines = [

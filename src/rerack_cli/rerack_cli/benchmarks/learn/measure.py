@@ -3,13 +3,13 @@
 import resource
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations, product, starmap
 from statistics import mean, median
 from typing import NamedTuple
 
-from rerack_cli.learning import learn
+from rerack_cli.learning import Lesson, learn, learn_by_ros
 from rerack_core.geometry import Pose
 from rerack_core.learning.methods import episodes, make_learner
 from rerack_core.learning.settings import Settings
@@ -36,12 +36,15 @@ class Row(NamedTuple):
 
 def course_rows(seeds: range) -> Iterator[Row]:
     """Every 3 x 3 goal with every seed."""
-    course = load_scenario()
-    task = course.task
-    goals = [dict(zip(task.colors, labels, strict=True)) for labels in permutations(task.labels)]
     for method, kind in [("classic", ""), *(("replay", kind) for kind in RULES)]:
-        scenarios = [replace(course, goal=goal, reward=RULES[kind]) for goal in goals]
+        scenarios = _course_goals(RULES[kind])
         yield _row(f"3 x 3 {method}{kind}", scenarios, [Settings(method, seed) for seed in seeds])
+
+
+def ros_row(seed: int) -> Row:
+    """Every 3 x 3 goal, each with a graph of its own. Raises MissingPartError."""
+    scenarios = _course_goals(RewardRules())
+    return _row("3 x 3 replay, over ROS 2", scenarios, [Settings(seed=seed)], learn_by_ros)
 
 
 def large_rows(seed: int) -> Iterator[Row]:
@@ -62,9 +65,21 @@ def peak_memory_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def _row(name: str, scenarios: list[Scenario], settings: list[Settings]) -> Row:
+def _course_goals(rules: RewardRules) -> list[Scenario]:
+    course = load_scenario()
+    task = course.task
+    goals = [dict(zip(task.colors, labels, strict=True)) for labels in permutations(task.labels)]
+    return [replace(course, goal=goal, reward=rules) for goal in goals]
+
+
+def _row(
+    name: str,
+    scenarios: list[Scenario],
+    settings: list[Settings],
+    teach: Callable[[Scenario, Settings], Lesson] = learn,
+) -> Row:
     print(f"Measuring {name}", file=sys.stderr)
-    lessons = starmap(learn, product(scenarios, settings))
+    lessons = starmap(teach, product(scenarios, settings))
     runs = [(each.learner.moves_tried, each.wall_time_s, each.succeeded) for each in lessons]
     moves, times_s, successes = zip(*runs, strict=True)
     wrong = successes.count(False) / len(runs)
