@@ -1,12 +1,18 @@
 PYTHON ?= python3
+HUMBLE_TESTS ?= $(wildcard */test/humble src/*/test/humble)
 
-.PHONY: demo test lint
+.PHONY: demo test test-humble lint
 
 demo: .venv/installed
 	.venv/bin/rerack run --video demo.mp4
 
 test: lint
 	scripts/loopback-only scripts/dev pytest
+
+# In a shell that has sourced Humble and this workspace's install/setup.bash.
+test-humble:
+	@test "$$ROS_DISTRO" = humble || { echo "Source ROS 2 Humble first." >&2; exit 2; }
+	scripts/loopback-only $(if $(DISPLAY),,xvfb-run -a) $(PYTHON) -m pytest -m humble $(HUMBLE_TESTS)
 
 lint:
 	scripts/dev ruff check

@@ -7,6 +7,9 @@
   <license>Apache-2.0</license>
 
   <exec_depend>py_trees</exec_depend>
+  <exec_depend>py_trees_ros</exec_depend>
+  <exec_depend>py_trees_ros_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_interfaces</exec_depend>
   <exec_depend>rerack_ros</exec_depend>
@@ -15,7 +18,6 @@
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
-  <test_depend>rclpy</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

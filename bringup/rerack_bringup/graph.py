@@ -1,8 +1,9 @@
 """The graph's processes, described once for the supervisor and for launch files."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from rerack_bringup.installation import Installation
 from rerack_ros.gazebo.table import TOPIC_TABLE
@@ -12,7 +13,10 @@ from rerack_ros.gazebo.table import TOPIC_TABLE
 class RosNode:
     name: str
     command: tuple[str, ...]  # without its ROS arguments
-    parameters: dict[str, bool | int | float | str] = field(default_factory=dict)
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+    def with_parameters(self, **parameters: Any) -> "RosNode":
+        return replace(self, parameters={**self.parameters, **parameters})
 
 
 def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool) -> list[RosNode]:

@@ -36,7 +36,7 @@ def find_installation(*, gui: bool) -> Installation:
     """Raises MissingPartError."""
     require_ros()
     # Humble's bridge speaks to Fortress, whose command is ign; gz may then be Gazebo Classic's.
-    bridge = _find_bridge()
+    bridge = find_program("ros_gz_bridge", "parameter_bridge")
     fortress = bool(bridge and shutil.which("ign"))
     if not (fortress or shutil.which("gz")):
         raise MissingPartError(
@@ -50,7 +50,8 @@ def find_installation(*, gui: bool) -> Installation:
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         if gui:
             raise MissingPartError(
-                "--gui needs a screen, and DISPLAY is not set. Leave it out; --video saves the run."
+                "Gazebo's window needs a screen, and DISPLAY is not set. Leave it out; "
+                "'rerack run --video' saves a run."
             )
         if fortress:
             raise MissingPartError(
@@ -67,7 +68,18 @@ def _has_module(name: str) -> bool:
         return False
 
 
-def _find_bridge() -> Path | None:
+def find_program(package: str, name: str) -> Path | None:
+    """What `ros2 run` would start."""
     prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
-    programs = (Path(prefix, "lib/ros_gz_bridge/parameter_bridge") for prefix in prefixes if prefix)
+    programs = (Path(prefix, "lib", package, name) for prefix in prefixes if prefix)
     return next((program for program in programs if program.is_file()), None)
+
+
+def need_program(package: str, name: str, otherwise: str = "") -> str:
+    """Raises MissingPartError. `otherwise` is a way to do without it."""
+    if program := find_program(package, name):
+        return str(program)
+    remedies = filter(
+        None, (f"'sudo apt install ros-humble-{package.replace('_', '-')}'", otherwise)
+    )
+    raise MissingPartError(f"{package} is not installed. Run {', or '.join(remedies)}.")

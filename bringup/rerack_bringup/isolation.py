@@ -25,20 +25,31 @@ OUTWARD = (
 )
 
 
+def stay_on_loopback() -> None:
+    """Sets the environment so that ROS and Gazebo reach no other machine."""
+    for name in OUTWARD:
+        os.environ.pop(name, None)
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(DDS_PROFILE)
+    if os.environ.get("ROS_DISTRO") == "humble":  # later releases warn of this one
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+    keep_gazebo_private()
+
+
+def keep_gazebo_private() -> None:
+    partition = f"rerack-{uuid.uuid4().hex}"
+    for prefix in ("GZ", "IGN"):
+        os.environ.update({f"{prefix}_IP": "127.0.0.1", f"{prefix}_PARTITION": partition})
+
+
 @contextmanager
 def private_graph() -> Iterator[None]:
     """Within this, the environment names a ROS domain and a Gazebo partition of our own."""
-    before, partition = dict(os.environ), f"rerack-{uuid.uuid4().hex}"
+    before = dict(os.environ)
     with _claim_domain() as domain:
         try:
-            for name in OUTWARD:
-                os.environ.pop(name, None)
-            os.environ.update(ROS_DOMAIN_ID=str(domain), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
-            os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(DDS_PROFILE)
-            if os.environ.get("ROS_DISTRO") == "humble":  # later releases warn of this one
-                os.environ["ROS_LOCALHOST_ONLY"] = "1"
-            for prefix in ("GZ", "IGN"):
-                os.environ.update({f"{prefix}_IP": "127.0.0.1", f"{prefix}_PARTITION": partition})
+            stay_on_loopback()
+            os.environ["ROS_DOMAIN_ID"] = str(domain)
             yield
         finally:
             os.environ.clear()

@@ -15,9 +15,13 @@ setup(
         "console_scripts": [
             "skills = rerack_ros.skills_node:main",
             "watchdog = rerack_ros.watchdog_node:main",
+            "planner = rerack_ros.moveit.planner_node:main",
+            "gripper = rerack_ros.hardware.gripper_node:main",
             "controllers = rerack_ros.gazebo.controllers_node:main",
             "referee = rerack_ros.gazebo.referee_node:main",
             "relay = rerack_ros.gazebo.relay_node:main",
+            "phantom = rerack_ros.learning.phantom_node:main",
+            "learner = rerack_ros.learning.learner_node:main",
         ]
     },
 )

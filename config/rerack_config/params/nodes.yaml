@@ -3,6 +3,11 @@
 skills:
   ros__parameters:
     reader: builtin           # or easyocr
+    navigator: direct         # or nav2
+    planner: direct           # or moveit
+    compressed: false         # read the camera's compressed topic
+    colors: ""                # a file of colour ranges
+    props: ""                 # a file of prop sizes
     rate_hz: 25.0
     client_timeout_s: 2.0     # a goal is cancelled when its client's heartbeat stops for this long
 watchdog:
@@ -13,17 +18,37 @@ watchdog:
 tree:
   ros__parameters:
     policy: ""                # a policy file
+    props: ""                 # a file of prop sizes
+    watchable: false          # run under py_trees_ros, for its watchers and its viewer
     autostart: false          # start without a call to /rerack/start
     rate_hz: 25.0
     ready_timeout_s: 90.0     # wall time from the start command until the robot must be ready
     server_timeout_s: 3.0     # a goal fails when its server is silent for this long
+planner:
+  ros__parameters:
+    stock: false              # ROBOTIS's MoveIt settings, as a baseline
+gripper:
+  ros__parameters:
+    answer_timeout_s: 5.0     # hardware only: how long the gripper's controller may take
+phantom:
+  ros__parameters:
+    scenario: ""              # a scenario file
+    seed: 0                   # of the rewards' noise
+learner:                      # also takes method, seed, gamma and the rest of `rerack learn`'s settings
+  ros__parameters:
+    policy: ""                # where to save the policy
+    ready_timeout_s: 30.0     # wall time until the first reply
+    reply_timeout_s: 5.0      # wall time until each later one
+    resend_period_s: 0.2      # wall time after which a trial is asked again
 referee:
   ros__parameters:
     scenario: ""              # a scenario file
+    exit_when_done: false     # end after announcing the verdict, with status 0 for a success
 controllers:
   ros__parameters:
     seed: 0                   # of the odometry's errors
     clock_rate_hz: 25.0       # each tick wakes every node
+    publish_tf: false         # odom to base_footprint, which Nav2 and RViz need
 relay:
   ros__parameters:
     config_file: ""           # a topic table

@@ -3,7 +3,9 @@
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -14,7 +16,9 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 import rerack_config
-from rerack_core.errors import InputError
+from rerack_core.errors import InputError, MissingPartError
+from rerack_core.prop_sizes import load_sizes
+from rerack_core.props import COURSE_SIZES, PropSizes
 
 PARAMETERS = rerack_config.ROOT / "params/nodes.yaml"
 FAREWELL_S = 0.5
@@ -33,6 +37,20 @@ class RerackNode(Node):
 
     def is_halted(self) -> bool:
         return True
+
+
+def prop_sizes(node: RerackNode) -> PropSizes:
+    return load_sizes(Path(node.settings["props"])) if node.settings["props"] else COURSE_SIZES
+
+
+@contextmanager
+def needing(apt_package: str) -> Iterator[None]:
+    """For the import of a part that only Humble has."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        remedy = f"Run 'sudo apt install {apt_package}'."
+        raise MissingPartError(f"{error.name} is not installed. {remedy}") from error
 
 
 def now_s(node: Node) -> float:

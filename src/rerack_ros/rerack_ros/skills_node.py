@@ -1,20 +1,37 @@
 """The skills' node: steps them on the robot's readings and serves their actions."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rerack_core.errors import InputError
 from rerack_interfaces.msg import Readiness
 from rerack_ros import topics
 from rerack_ros.body import RosBody
-from rerack_ros.nodes import RerackNode, create_wall_timer, now_s, run
+from rerack_ros.display import Display
+from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
 from rerack_ros.skill_server import SkillServer
+from rerack_skills.arm.motions import plan_directly
+from rerack_skills.driving.travel import travel_directly
 from rerack_skills.host import SkillHost
 from rerack_skills.vision import make_detector
+
+if TYPE_CHECKING:
+    from rerack_ros.moveit.client import MoveItPlanner
+    from rerack_ros.nav2.navigator import Nav2Navigator
 
 
 class SkillsNode(RerackNode):
     def __init__(self) -> None:
         super().__init__("skills")
-        self._host = SkillHost()
-        self._body = RosBody(self, make_detector(self.settings["reader"]))
+        self._nav2, self._moveit = self._open_nav2(), self._open_moveit()
+        self._host = SkillHost(
+            prop_sizes(self), self._nav2 or travel_directly, self._moveit or plan_directly
+        )
+        colors = Path(self.settings["colors"]) if self.settings["colors"] else None
+        detector = make_detector(self.settings["reader"], colors)
+        self._body = RosBody(self, detector, compressed=self.settings["compressed"])
         self._server = SkillServer(self, self._host, self.settings["client_timeout_s"])
+        self._display = Display(self)
         self._readiness = self.create_publisher(Readiness, topics.READINESS, topics.LATCHED)
         self._missing: list[str] | None = None
         self.create_timer(1 / self.settings["rate_hz"], self._step)
@@ -23,19 +40,49 @@ class SkillsNode(RerackNode):
     def halt(self) -> None:
         self._server.cancel_all("the node is ending")
         self._step()
+        if self._nav2:
+            self._nav2.commander.close()
 
     def is_halted(self) -> bool:
-        return self._server.is_idle
+        return self._server.is_idle and (not self._nav2 or self._nav2.commander.is_closed)
+
+    def _open_nav2(self) -> "Nav2Navigator | None":
+        if not self._asks_for("navigator", "nav2"):
+            return None
+        with needing("ros-humble-nav2-simple-commander"):
+            from rerack_ros.nav2.navigator import Nav2Navigator
+        return Nav2Navigator(self)
+
+    def _open_moveit(self) -> "MoveItPlanner | None":
+        if not self._asks_for("planner", "moveit"):
+            return None
+        with needing("ros-humble-moveit-msgs"):
+            from rerack_ros.moveit.client import MoveItPlanner
+        return MoveItPlanner(self)
+
+    def _asks_for(self, port: str, part: str) -> bool:
+        if (choice := self.settings[port]) not in (part, "direct"):
+            raise InputError(f"there is no {port} {choice!r}. Use {part} or direct.")
+        return choice == part
 
     def _step(self) -> None:
-        self._body.act(self._host.step(self._body.sense()))
+        readings = self._body.sense()
+        self._body.act(self._host.step(readings))
         self._server.update()
+        if robot := self._host.robot:
+            self._display.update(robot, readings)
+            if self._nav2:
+                self._nav2.update(robot)
 
     def _report_readiness(self) -> None:
-        missing = self._body.missing() + ([] if now_s(self) else ["messages on /clock"])
+        parts = (part for part in (self._body, self._nav2, self._moveit) if part)
+        missing = [lack for part in parts for lack in part.missing()]
+        missing += [] if now_s(self) else ["messages on /clock"]
         if missing != self._missing:
             self._missing = missing
             self._readiness.publish(Readiness(missing=missing))
+            if not missing:
+                self.get_logger().info("the skills are ready")
 
 
 def main() -> None:

@@ -3,6 +3,8 @@
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 # The robot
+ODOM_FRAME = "odom"
+BASE_FRAME = "base_footprint"
 CMD_VEL = "/cmd_vel"
 ODOMETRY = "/odom"
 SCAN = "/scan"
@@ -19,6 +21,15 @@ READINESS = "/rerack/readiness"
 DETECTIONS = "/rerack/detections"
 PROGRESS = "/rerack/progress"
 START = "/rerack/start"
+PAUSE = "/rerack/pause"
+RESUME = "/rerack/resume"
+STOP = "/rerack/stop"
+RUN_MISSION = "/rerack/run_mission"
+
+# For RViz
+LANDMARKS = "/rerack/landmarks"
+PATH = "/rerack/path"
+ANNOTATED_IMAGE = "/rerack/annotated_image"
 
 # The simulation
 CLOCK = "/clock"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
+from rclpy.serialization import deserialize_message
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
@@ -13,6 +14,8 @@ from trajectory_msgs.msg import JointTrajectory
 from rerack_core.robot_model import ARM_JOINTS, WHEEL_JOINTS, robot_model
 from rerack_ros import topics
 from rerack_ros.gazebo.table import Throttle
+from rerack_ros.gazebo.transform import OdometryTransform
+from rerack_ros.messages import header_stamp_ns
 from rerack_ros.messages.body import (
     fill_odometry,
     joints_of,
@@ -35,8 +38,9 @@ class ControllersNode(RerackNode):
         self._odometer = WheelOdometer(self._robot, np.random.default_rng(self.settings["seed"]))
         self._time_s = self._command_s = -math.inf
         self._command = self._velocity = (0.0, 0.0)
-        self._odometry = Odometry(child_frame_id="base_footprint")
-        self._odometry.header.frame_id = "odom"
+        self._odometry = Odometry(child_frame_id=topics.BASE_FRAME)
+        self._odometry.header.frame_id = topics.ODOM_FRAME
+        self._tf = OdometryTransform(self, self._odometry) if self.settings["publish_tf"] else None
         self._odometry_output = self.create_publisher(Odometry, topics.ODOMETRY, 10)
         self._joints_output = self.create_publisher(JointState, topics.JOINT_STATES, 10)
         self._clock_output = self.create_publisher(Clock, topics.CLOCK, 1)
@@ -47,8 +51,9 @@ class ControllersNode(RerackNode):
         self._arm = np.zeros(len(ARM_JOINTS))
         self.create_subscription(JointTrajectory, topics.ARM, self._on_trajectory, 10)
         self.create_subscription(Twist, topics.CMD_VEL, self._on_command, topics.NEWEST)
+        # Raw, because ros_gz_bridge sends every physics step, and most are passed over.
         self.create_subscription(
-            JointState, topics.RAW_JOINT_STATES, self._on_joints, topics.NEWEST
+            JointState, topics.RAW_JOINT_STATES, self._on_joints, topics.NEWEST, raw=True
         )
 
     def halt(self) -> None:
@@ -66,11 +71,11 @@ class ControllersNode(RerackNode):
         else:
             self._servos.publish(trajectory_message(steps))
 
-    def _on_joints(self, message: JointState) -> None:
-        stamp = message.header.stamp
-        stamp_ns = stamp.sec * 10**9 + stamp.nanosec
+    def _on_joints(self, serialized: bytes) -> None:
+        stamp_ns = header_stamp_ns(serialized)
         if not self._cycles.passes(stamp_ns):
             return
+        message = deserialize_message(serialized, JointState)
         joints = joints_of(message)
         period_s, self._time_s = joints.stamp_s - self._time_s, joints.stamp_s
         self._follow_command(max(period_s, 0.0))
@@ -81,7 +86,9 @@ class ControllersNode(RerackNode):
         self._joints_output.publish(message)
         # Last, so that the steps that it sets off have this moment's readings.
         if self._clock_ticks.passes(stamp_ns):
-            self._clock_output.publish(Clock(clock=stamp))
+            if self._tf:
+                self._tf.publish()
+            self._clock_output.publish(Clock(clock=message.header.stamp))
 
     def _follow_command(self, period_s: float) -> None:
         fresh = 0 <= self._time_s - self._command_s <= self._robot.drive.command_timeout_s

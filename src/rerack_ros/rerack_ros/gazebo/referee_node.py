@@ -1,21 +1,30 @@
 """The referee's node, the only one that is given the scenario, true poses and contacts."""
 
+import functools
 import math
+import sys
 from pathlib import Path
 from typing import Any
 
 from nav_msgs.msg import Odometry
+from rclpy.serialization import deserialize_message
 
 import rerack_config
+from rerack_core.mission import MissionReport, Progress, Verdict
 from rerack_core.scenario import load_scenario
-from rerack_interfaces.msg import Verdict
+from rerack_interfaces import msg
 from rerack_ros import topics
 from rerack_ros.gazebo.contacts import Contacts
-from rerack_ros.messages import seconds_of
-from rerack_ros.messages.mission import verdict_message
+from rerack_ros.gazebo.table import Throttle
+from rerack_ros.messages import header_stamp_ns, seconds_of
+from rerack_ros.messages.mission import progress_of, verdict_message
 from rerack_ros.nodes import RerackNode, run
 from rerack_sim.referee import DumbbellTruth, Part, Referee
 from rerack_sim.world import ROBOT, dumbbell_name
+
+# Long enough to see that a dumbbell just released is free.
+SETTLING_S = 0.5
+CONTACT_RATE_HZ = 10
 
 
 class RefereeNode(RerackNode):
@@ -27,12 +36,23 @@ class RefereeNode(RerackNode):
         self._referee = Referee(scenario)
         self._colors = {dumbbell_name(color): color for color in scenario.goal}
         self._truths: dict[str, DumbbellTruth] = {}
-        self._verdict = self.create_publisher(Verdict, topics.VERDICT, topics.LATCHED)
+        self._verdict = self.create_publisher(msg.Verdict, topics.VERDICT, topics.LATCHED)
         self.create_subscription(Odometry, topics.TRUE_POSES, self._on_pose, 100)
         for topic in topics.CONTACTS:
-            self.create_subscription(Contacts, topic, self._on_contacts, 100)
+            # Raw and thinned out, because ros_gz_bridge sends a contact on every physics step.
+            on_contacts = functools.partial(self._on_contacts, Throttle(CONTACT_RATE_HZ))
+            self.create_subscription(Contacts, topic, on_contacts, 100, raw=True)
+        self._ending: tuple[float, Progress] | None = None  # a mission's, yet to be announced
+        self.create_subscription(msg.Progress, topics.PROGRESS, self._on_progress, topics.LATCHED)
 
-    def _on_contacts(self, message: Contacts) -> None:
+    def _on_progress(self, message: msg.Progress) -> None:
+        if (progress := progress_of(message)).finished:
+            self._ending = seconds_of(message.stamp), progress
+
+    def _on_contacts(self, throttle: Throttle, serialized: bytes) -> None:
+        if not throttle.passes(header_stamp_ns(serialized)):
+            return
+        message = deserialize_message(serialized, Contacts)
         pairs = [(_part(c.collision1.name), _part(c.collision2.name)) for c in message.contacts]
         self._referee.watch(seconds_of(message.header.stamp), pairs)
 
@@ -44,6 +64,21 @@ class RefereeNode(RerackNode):
             truths = {color: self._truths.pop(color) for color in self._colors.values()}
             verdict = self._referee.verdict(truths)
             self._verdict.publish(verdict_message(verdict, message.header.stamp))
+            if self._ending and seconds_of(message.header.stamp) >= self._ending[0] + SETTLING_S:
+                self._announce(verdict, self._ending[1])
+
+    def _announce(self, verdict: Verdict, progress: Progress) -> None:
+        self._ending = None
+        word, report = (
+            "SUCCESS" if verdict.success else "FAILURE",
+            MissionReport(verdict, progress, 0),
+        )
+        self.get_logger().info(
+            f"Referee: {word}, {report.reason}. {progress.robot_time_s:.1f} s of robot time, with "
+            f"{verdict.collisions} collisions and {progress.recoveries} recoveries."
+        )
+        if self.settings["exit_when_done"]:
+            sys.exit(0 if verdict.success else 1)
 
 
 def _part(scoped_name: str) -> Part:

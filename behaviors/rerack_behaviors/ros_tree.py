@@ -1,0 +1,36 @@
+"""Runs the mission under py_trees_ros, which serves its watchers and its viewer."""
+
+import math
+import time
+from typing import Any
+
+from py_trees.visitors import VisitorBase
+from py_trees_ros.trees import BehaviourTree
+from py_trees_ros_interfaces.msg import Statistics
+
+from rerack_behaviors.mission import Mission
+from rerack_core.mission import Progress
+
+IDLE_PERIOD_S = 1.0
+
+
+class WatchedTree:
+    """One for the node's life, whatever its mission: py_trees_ros declares parameters."""
+
+    def __init__(self, node: Any, mission: Mission) -> None:
+        self._tree = BehaviourTree(mission.root)
+        self._tree.setup(node=node, visitor=VisitorBase())  # the default logs a line for each leaf
+        self._tree.statistics = Statistics()
+        self._shown_s = -math.inf
+
+    def tick(self, mission: Mission) -> Progress:
+        self._tree.root = mission.root
+        self._tree.tick()
+        return mission.progress()
+
+    def show(self, mission: Mission) -> None:
+        """py_trees_ros publishes only after a tick, which would leave a resting tree unseen."""
+        if time.monotonic() - self._shown_s > IDLE_PERIOD_S:
+            self._tree.root, self._shown_s = mission.root, time.monotonic()
+            self._tree.tree_update_handler()
+            self._tree.blackboard_exchange.post_tick_handler(visited_client_ids=[])

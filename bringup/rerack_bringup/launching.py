@@ -1,0 +1,172 @@
+"""What the launch files share: their arguments, the mission's processes and how all of it ends."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+
+import rerack_config
+from rerack_bringup.gazebo import ONE_THREAD, command_line
+from rerack_bringup.graph import RosNode, mission_nodes
+from rerack_bringup.installation import need_program
+from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
+from rerack_bringup.moveit import planner_node
+from rerack_bringup.nav2 import nav2_nodes
+from rerack_core.errors import InputError
+from rerack_core.learning.methods import episodes, make_learner
+from rerack_core.learning.settings import Settings
+from rerack_core.policy import Policy, save_policy
+from rerack_core.policy_files import load_policy
+from rerack_core.scenario import Scenario, load_scenario
+from rerack_sim.rewards import RewardReferee
+
+RVIZ_LAYOUT = rerack_config.ROOT / "rviz/mission.rviz"
+# A launch that is killed cannot stop its children, so the kernel tells them.
+TIED_TO_PARENT = ("setpriv", "--pdeathsig", "INT")
+
+
+def argument(name: str, default: str, text: str, *choices: str) -> Action:
+    return DeclareLaunchArgument(
+        name, default_value=default, description=text, choices=list(choices) or None
+    )
+
+
+def switch(name: str, default: str, text: str) -> Action:
+    return argument(name, default, text, "true", "false", "True", "False")
+
+
+def description(
+    build: Callable[["Launch"], list[Action]], *arguments: Action, autostart: str = "true"
+) -> LaunchDescription:
+    """An InputError from `build` ends the launch with its message, before anything starts."""
+    return LaunchDescription(
+        [
+            argument("scenario", "", "A scenario file. The course's if left out."),
+            argument("policy", "", "A policy or a Q table. Learned at the start if left out."),
+            argument("navigator", "nav2", "What drives the base.", "nav2", "direct"),
+            argument("planner", "moveit", "What plans the arm's motions.", "moveit", "direct"),
+            argument("reader", "builtin", "What reads the digits.", "builtin", "easyocr"),
+            switch("autostart", autostart, "Start without a call to /rerack/start."),
+            switch("rviz", "false", "Open RViz."),
+            argument("map", "", "A Nav2 map's YAML file, with its origin where the robot starts."),
+            switch("stock", "false", "Use ROBOTIS's Nav2 and MoveIt settings, as a baseline."),
+            switch("network", "false", "Let other machines see and command the ROS graph."),
+            *arguments,
+            OpaqueFunction(function=lambda context: build(Launch(context))),
+        ]
+    )
+
+
+class Launch:
+    """Reads the arguments and makes the actions. Making one sets the environment."""
+
+    def __init__(self, context: LaunchContext) -> None:
+        self._arguments = context.launch_configurations
+        self.folder = Path(tempfile.mkdtemp(prefix="rerack-"))
+        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        os.environ.update(ONE_THREAD)
+        if self.flag("network"):
+            os.environ.pop("ROS_LOCALHOST_ONLY", None)
+            keep_gazebo_private()
+        else:
+            stay_on_loopback()
+
+    def __getitem__(self, name: str) -> str:
+        return self._arguments[name]
+
+    def flag(self, name: str) -> bool:
+        return self[name].lower() == "true"
+
+    def path(self, name: str) -> Path | None:
+        # The shell leaves a ~ after := as it is.
+        return Path(self[name]).expanduser().absolute() if self[name] else None
+
+    def scenario(self) -> Scenario:
+        return load_scenario(self.path("scenario") or rerack_config.COURSE_SCENARIO)
+
+    def process(
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        vital: bool = True,
+        then: Sequence[Action] | None = None,
+    ) -> Action:
+        """The end of a vital process ends the launch, unless it succeeds and `then` is given."""
+
+        def on_exit(event: Any, context: LaunchContext) -> Sequence[Action]:
+            if context.is_shutdown or not vital:
+                return []
+            if then is not None and event.returncode == 0:
+                return list(then)
+            # Unlike a Shutdown action, an exception also makes the launch's own status 1.
+            raise RuntimeError(f"the {name} process ended with status {event.returncode}")
+
+        return ExecuteProcess(
+            cmd=[*TIED_TO_PARENT, *command],
+            name=name,
+            output={"both": "log"} if name == "planner" else "both",  # MoveIt logs by the page
+            on_exit=on_exit,
+        )
+
+    def node(self, node: RosNode, *, then: Sequence[Action] | None = None) -> Action:
+        return self.process(node.name, command_line(node, self.folder), then=then)
+
+    def last_node(self, node: RosNode) -> Action:
+        """One whose success is the launch's."""
+        return self.node(node, then=[Shutdown(reason=f"the {node.name} is done")])
+
+    def mission(
+        self,
+        doctor: RosNode,
+        *,
+        sim_time: bool,
+        skills: Mapping[str, Any] | None = None,
+        tree: Mapping[str, Any] | None = None,
+    ) -> list[Action]:
+        """All that runs on any robot. What can move it starts once the doctor is content."""
+        policy, stock = self.folder / "policy.json", self.flag("stock")
+        save_policy(self._policy(), policy)
+        tree_node, skills_node, watchdog = mission_nodes(
+            policy, self["reader"], sim_time=sim_time, autostart=self.flag("autostart")
+        )
+        ports = {port: self[port] for port in ("navigator", "planner")}
+        movers = [
+            skills_node.with_parameters(**ports, **skills or {}),
+            tree_node.with_parameters(watchable=True, **tree or {}),
+        ]
+        if self["navigator"] == "nav2":
+            movers += nav2_nodes(self.folder, sim_time, self.path("map"), stock)
+        elif self["map"]:
+            raise InputError("only Nav2 uses a map. Leave out map:= or navigator:=direct.")
+        helpers = [
+            watchdog,
+            *([planner_node(sim_time, stock)] if ports["planner"] == "moveit" else []),
+        ]
+        return [
+            *map(self.node, helpers),
+            *([self._rviz(sim_time)] if self.flag("rviz") else []),
+            self.node(doctor, then=[self.node(node) for node in movers]),
+        ]
+
+    def _policy(self) -> Policy:
+        if path := self.path("policy"):
+            return load_policy(path, self.scenario().task if self["scenario"] else None)
+        scenario = self.scenario()
+        learner = make_learner(scenario.task, scenario.reward, Settings())
+        for _ in episodes(learner, RewardReferee(scenario, 0).reward):
+            pass
+        policy = learner.policy()
+        print(f"Learned in {learner.moves_tried:,} moves: {', '.join(map(str, policy.plan()))}.")
+        return policy
+
+    def _rviz(self, sim_time: bool) -> Action:
+        command = need_program("rviz2", "rviz2", "leave out rviz:=true"), "-d", str(RVIZ_LAYOUT)
+        node = RosNode("rviz", command, {"use_sim_time": sim_time})
+        return self.process(node.name, command_line(node, self.folder), vital=False)

@@ -1,0 +1,95 @@
+"""Nav2's processes and their parameters."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+import rerack_config
+from rerack_bringup.graph import RosNode
+from rerack_bringup.installation import need_program
+from rerack_core.errors import InputError, MissingPartError
+from rerack_ros.nav2 import VELOCITY
+
+SETTINGS = rerack_config.ROOT / "nav2"
+ROBOTIS = "turtlebot3_manipulation_navigation2"
+# In the order in which they are activated.
+PACKAGES = {
+    "map_server": "nav2_map_server",
+    "amcl": "nav2_amcl",
+    "controller_server": "nav2_controller",
+    "planner_server": "nav2_planner",
+    "behavior_server": "nav2_behaviors",
+    "bt_navigator": "nav2_bt_navigator",
+    "velocity_smoother": "nav2_velocity_smoother",
+    "lifecycle_manager": "nav2_lifecycle_manager",
+}
+Tree = dict[str, Any]
+
+
+def nav2_nodes(folder: Path, sim_time: bool, map_file: Path | None, stock: bool) -> list[RosNode]:
+    """None of them publishes /cmd_vel. Raises InputError."""
+    parameters = nav2_parameters(sim_time, map_file, _robotis_file() if stock else None)
+    path = folder / "nav2.yaml"
+    path.write_text(yaml.safe_dump(parameters))
+    nodes = []
+    for name in (*_own(parameters, "lifecycle_manager")["node_names"], "lifecycle_manager"):
+        command = [need_program(PACKAGES[name], name, "launch with navigator:=direct")]
+        command += ["--ros-args", "--params-file", str(path), "--log-level", "warn"]
+        is_smoothed = stock and name in ("controller_server", "velocity_smoother")
+        command += ["-r", f"cmd_vel:={'cmd_vel_nav' if is_smoothed else VELOCITY}"]
+        command += ["-r", f"cmd_vel_smoothed:={VELOCITY}", "--"]
+        nodes.append(RosNode(name, tuple(command), {"use_sim_time": sim_time}))
+    return nodes
+
+
+def nav2_parameters(sim_time: bool, map_file: Path | None, stock_file: Path | None) -> Tree:
+    if map_file and stock_file:
+        raise InputError("the baseline runs without a map. Leave out map:= or stock:=true.")
+    if map_file and not map_file.is_file():
+        raise InputError(f"{map_file}: no such file. Give map:= the YAML file of a saved map.")
+    files = [stock_file, SETTINGS / "stock.yaml"] if stock_file else [SETTINGS / "nav2.yaml"]
+    files += [SETTINGS / "with_map.yaml"] if map_file else []
+    parameters: Tree = {}
+    for file in files:
+        _merge(parameters, yaml.safe_load(file.read_bytes()))
+    if map_file:
+        _own(parameters, "map_server")["yaml_filename"] = str(map_file)
+    if not stock_file:
+        # It loads a tree for each of its two actions, and the stock ones need the recoveries.
+        for action in ("to_pose", "through_poses"):
+            _own(parameters, "bt_navigator")[f"default_nav_{action}_bt_xml"] = str(
+                SETTINGS / "tree.xml"
+            )
+    _set_clocks(parameters, sim_time)
+    return parameters
+
+
+def _robotis_file() -> Path:
+    from ament_index_python import PackageNotFoundError, get_package_share_path
+
+    try:
+        return get_package_share_path(ROBOTIS) / "param/turtlebot3.yaml"
+    except PackageNotFoundError:
+        remedy = f"Run 'sudo apt install ros-humble-{ROBOTIS.replace('_', '-')}'."
+        raise MissingPartError(f"stock:=true needs ROBOTIS's Nav2 settings. {remedy}") from None
+
+
+def _own(parameters: Tree, node: str) -> Tree:
+    return parameters[node]["ros__parameters"]
+
+
+def _merge(base: Tree, changes: Tree) -> None:
+    for key, value in changes.items():
+        if isinstance(value, dict):
+            _merge(base.setdefault(key, {}), value)
+        else:
+            base[key] = value
+
+
+def _set_clocks(parameters: Tree, sim_time: bool) -> None:
+    for key, value in parameters.items():
+        if key == "ros__parameters":
+            value["use_sim_time"] = sim_time
+        else:
+            _set_clocks(value, sim_time)

@@ -1,0 +1,181 @@
+"""`ros2 launch rerack_bringup sim.launch.py`, as a user runs it, on a small scenario."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+pytestmark = [pytest.mark.humble, pytest.mark.timeout(1200)]
+
+LAUNCH = ["ros2", "launch", "rerack_bringup", "sim.launch.py"]
+SCENARIO = """
+robot: {x: 0, y: 0, yaw: 0}
+dumbbells: [{color: red, x: 1.0, y: -0.4}]
+blocks: [{label: 1, x: 0.9, y: 1.7, yaw: 0.5}]
+goal: {red: 1}
+"""
+# Follows the base's commands from a process of its own, on the clock that all processes share.
+LISTENER = """
+import rclpy, time
+from geometry_msgs.msg import Twist
+rclpy.init()
+node = rclpy.create_node("listener")
+note = lambda m: print(time.monotonic(), m.linear.x, m.angular.z, flush=True)
+node.create_subscription(Twist, "/cmd_vel", note, 10)
+rclpy.spin(node)
+"""
+
+
+def wait_for(condition, timeout_s=600):
+    deadline = time.monotonic() + timeout_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return value
+
+
+class Program:
+    """In a process group of its own, as a terminal would start it."""
+
+    def __init__(self, command, log):
+        self._log = log
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                ["env", "--default-signal=INT", *command],
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+
+    @property
+    def output(self):
+        return self._log.read_text(errors="replace")
+
+    def says(self, words):
+        wait_for(lambda: words in self.output or self.process.poll() is not None)
+        return words in self.output
+
+    def members(self):
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                line = (folder / "cmdline").read_text()
+                if line and os.getsid(int(folder.name)) == self.process.pid:
+                    found[int(folder.name)] = line
+        return found
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    (tmp_path / "scenario.yaml").write_text(SCENARIO)
+    monkeypatch.chdir(tmp_path)
+    settings = {"ROS_DOMAIN_ID": "37", "ROS_LOCALHOST_ONLY": "1", "PYTHONUNBUFFERED": "1"}
+    for name, value in {**settings, "ROS_LOG_DIR": str(tmp_path)}.items():
+        monkeypatch.setenv(name, value)
+
+    @contextmanager
+    def running(*command):
+        program = Program(command, tmp_path / f"{time.monotonic_ns()}.log")
+        try:
+            yield program
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(program.process.pid, signal.SIGKILL)
+            program.process.wait()
+            print(program.output[-4000:])
+
+    return running
+
+
+def commands(listener):
+    """Times, and whether the base was told to move."""
+    rows = (line.split() for line in listener.output.splitlines(keepends=True) if "\n" in line)
+    return [(float(row[0]), any(map(float, row[1:]))) for row in rows if row[0][0].isdigit()]
+
+
+def write_room(folder):
+    """An empty map, 8 m square."""
+    (folder / "room.pgm").write_bytes(b"P5 160 160 255\n" + bytes([254]) * 160**2)
+    (folder / "room.yaml").write_text(
+        "{image: room.pgm, resolution: 0.05, origin: [-4.0, -4.0, 0.0], negate: 0,"
+        " occupied_thresh: 0.65, free_thresh: 0.25}"
+    )
+
+
+def test_skills_work_alone_and_the_mission_carries_on_under_watch_on_a_map(start, tmp_path):
+    def ask(action, kind, goal):
+        with start(
+            "ros2", "action", "send_goal", action, f"rerack_interfaces/action/{kind}", goal
+        ) as c:
+            assert c.says("status: SUCCEEDED")
+
+    write_room(tmp_path)
+    arguments = "scenario:=scenario.yaml", "map:=room.yaml", "autostart:=false"
+    with start(*LAUNCH, *arguments, "exit_when_done:=true") as launch:
+        assert launch.says("the skills are ready")
+        with start("py-trees-tree-watcher") as watcher:
+            assert watcher.says("Ask the policy")  # before its first tick
+            ask("/rerack/perceive", "Perceive", "{targets: [red]}")
+            ask("/rerack/navigate_to_block", "NavigateToBlock", "{target: red}")
+            ask("/rerack/pick", "Pick", "{color: red}")
+            with start("py-trees-blackboard-watcher") as blackboard:
+                ask("/rerack/run_mission", "RunMission", "{}")
+                assert blackboard.says("held='red'")
+            assert watcher.says("driving to block 1")
+        assert launch.says("Referee: SUCCESS")
+        assert launch.process.wait(30) == 0
+
+
+@pytest.mark.parametrize("round_", range(5))
+def test_ctrl_c_stops_the_base_within_a_second_and_leaves_no_process(start, round_):
+    with (
+        start(sys.executable, "-c", LISTENER) as listener,
+        start(*LAUNCH, "scenario:=scenario.yaml") as launch,
+    ):
+        moves = 5 + 15 * round_  # from the first turn into Nav2's first drive
+        wait_for(lambda: sum(moving for _, moving in commands(listener)) > moves)
+        wait_for(lambda: commands(listener)[-1][1])
+        assert len(launch.members()) == 14
+        pressed_s = time.monotonic()
+        os.killpg(launch.process.pid, signal.SIGINT)
+        wait_for(lambda: not launch.members(), timeout_s=15)
+        gone_s, later = time.monotonic(), [row for row in commands(listener) if row[0] > pressed_s]
+        last_move_s = max((time_s for time_s, moving in later if moving), default=pressed_s)
+        stop_s = min(time_s for time_s, _ in later if time_s > last_move_s)
+        assert stop_s - pressed_s < 1
+        assert "Traceback" not in launch.output
+    print(f"stopped after {stop_s - pressed_s:.2f} s, gone after {gone_s - pressed_s:.1f} s")
+
+
+@pytest.mark.parametrize("victim", ["watchdog_node", "sim.launch.py"])
+def test_the_death_of_a_vital_node_or_of_the_launch_ends_everything(start, victim):
+    with start(
+        *LAUNCH, "scenario:=scenario.yaml", "navigator:=direct", "planner:=direct"
+    ) as launch:
+        assert launch.says("[tree-")
+        (pid,) = (pid for pid, line in launch.members().items() if victim in line)
+        os.kill(pid, signal.SIGKILL)
+        wait_for(lambda: not launch.members(), timeout_s=20)
+        if victim == "watchdog_node":
+            assert launch.process.wait() == 1
+            assert "the watchdog process ended" in launch.output
+
+
+@pytest.mark.parametrize(
+    ("argument", "words"),
+    [
+        ("scenario:=absent.yaml", "absent.yaml"),
+        ("navigator:=taxi", "nav2"),
+        ("speed:=x", "above 0"),
+    ],
+)
+def test_a_bad_argument_is_named_before_anything_starts(start, argument, words):
+    with start(*LAUNCH, argument) as launch:
+        assert launch.process.wait(120) == 1
+        assert words in launch.output
+        assert "process started" not in launch.output

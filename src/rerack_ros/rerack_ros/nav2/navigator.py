@@ -1,0 +1,70 @@
+"""Connects the skills to Nav2: their obstacles go to its costmaps, and its velocities come back."""
+
+import math
+import time
+
+from geometry_msgs.msg import Twist
+from lifecycle_msgs.msg import State
+from lifecycle_msgs.srv import GetState
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+from rclpy.task import Future
+
+from rerack_core.body import Command
+from rerack_core.geometry import Pose
+from rerack_ros import topics
+from rerack_ros.nav2 import OBSTACLES, VELOCITY
+from rerack_ros.nav2.commander import Commander
+from rerack_ros.nav2.grid import obstacle_grid
+from rerack_ros.nav2.travel import Errand, travel_by_nav2
+from rerack_ros.nodes import now_s
+from rerack_skills.robot import Robot
+from rerack_skills.stepper import STAND_STILL, Steps
+
+COMMAND_LIFE_S = 0.5
+GRID_PERIOD_S = 0.4
+ASK_STATE_EVERY_S = 1.0  # wall time
+
+
+class Nav2Navigator:
+    """A Travel. Call `update` after each step of the skills."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self.commander = Commander()
+        self._wish, self._wish_s = STAND_STILL, -math.inf
+        self._grid = node.create_publisher(OccupancyGrid, OBSTACLES, topics.LATCHED)
+        self._grid_s = self._asked_s = -math.inf
+        self._state = node.create_client(GetState, "/bt_navigator/get_state")
+        self._active = False
+        node.create_subscription(Twist, VELOCITY, self._on_velocity, topics.NEWEST)
+
+    def __call__(self, robot: Robot, goal: Pose) -> Steps[None]:
+        return travel_by_nav2(self, robot, goal)
+
+    def pursue(self, errand: Errand | None) -> None:
+        self.commander.pursue(errand)
+
+    def velocity(self) -> Command:
+        return self._wish if now_s(self._node) - self._wish_s <= COMMAND_LIFE_S else STAND_STILL
+
+    def update(self, robot: Robot) -> None:
+        if abs(now_s(self._node) - self._grid_s) >= GRID_PERIOD_S:
+            self._grid_s, frame = now_s(self._node), robot.world.odometry_frame
+            points = frame.to_local(robot.world.obstacles())
+            self._grid.publish(obstacle_grid(points, frame.to_local(robot.pose.xy)))
+
+    def missing(self) -> list[str]:
+        # Not waitUntilNav2Active, which has no deadline and sleeps for 4 s at the least.
+        if self._active:
+            return []
+        if self._state.service_is_ready() and time.monotonic() > self._asked_s + ASK_STATE_EVERY_S:
+            self._asked_s = time.monotonic()
+            self._state.call_async(GetState.Request()).add_done_callback(self._on_state)
+        return ["an active Nav2 (bt_navigator)"]
+
+    def _on_state(self, answer: Future) -> None:
+        self._active |= answer.result().current_state.id == State.PRIMARY_STATE_ACTIVE
+
+    def _on_velocity(self, message: Twist) -> None:
+        self._wish, self._wish_s = Command(message.linear.x, message.angular.z), now_s(self._node)
