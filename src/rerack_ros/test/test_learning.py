@@ -1,5 +1,8 @@
+import os
 import random
-from contextlib import suppress
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import pytest
@@ -155,3 +158,17 @@ def test_the_phantom_refuses_an_illegal_move(graph, start, move):
     reply = graph.spin_until(future.result)
     assert (reply.trial, reply.reward) == (7, 0)
     assert "not a legal move" in reply.refusal
+
+
+def test_the_two_nodes_learn_as_processes_of_their_own(graph, tmp_path):
+    from rerack_interfaces import msg
+
+    plans = listen(graph, msg.Plan, learning.PLAN)
+    domain = str(graph.options["context"].get_domain_id())
+    environment = {**os.environ, "ROS_DOMAIN_ID": domain, "ROS_LOG_DIR": str(tmp_path)}
+    with ExitStack() as stack:
+        for name in ("learner", "phantom"):
+            command = [sys.executable, "-m", f"rerack_ros.learning.{name}_node"]
+            stack.callback(stack.enter_context(subprocess.Popen(command, env=environment)).terminate)
+        [plan] = graph.spin_until(lambda: plans)
+    assert {move.color: move.block for move in plan.moves} == COURSE.goal
