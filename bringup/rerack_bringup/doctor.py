@@ -6,14 +6,15 @@ import sys
 from pathlib import Path
 
 from rerack_bringup.graph import RosNode
-from rerack_bringup.installation import find_installation
+from rerack_bringup.installation import find_installation, require_ros
+from rerack_bringup.isolation import stay_on_loopback
 from rerack_core.errors import MissingPartError
 from rerack_ros.doctor import Finding
 
 # For each use, the ROS packages that it needs.
 USES = {
     "launch files": ("launch_ros", "robot_state_publisher", "py_trees_ros"),
-    "Nav2": ("nav2_simple_commander", "nav2_bringup"),
+    "Nav2": ("nav2_simple_commander", "nav2_bt_navigator", "nav2_controller"),
     "MoveIt": ("moveit_py", "moveit_planners_ompl"),
     "hardware": ("turtlebot3_manipulation_bringup", "turtlebot3_manipulation_hardware"),
 }
@@ -57,13 +58,9 @@ def check_robot(
 
 def join_graph(*, network: bool) -> None:
     """Lets this process see a launched graph. Raises MissingPartError."""
-    if not all(map(importlib.util.find_spec, ("rclpy", "rerack_interfaces"))):
-        raise MissingPartError(
-            "this needs ROS 2 and a built workspace. Run 'colcon build' in the repository on "
-            "Humble, then 'source install/setup.bash'."
-        )
+    require_ros()
     if not network:
-        os.environ.update(ROS_LOCALHOST_ONLY="1", ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
+        stay_on_loopback()
 
 
 def has_package(name: str) -> bool:

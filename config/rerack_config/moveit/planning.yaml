@@ -1,10 +1,11 @@
 # moveit_py's parameters, in Humble's names. The planner adds the URDF and the SRDF.
 planning_pipelines:
   pipeline_names: [ompl]
-plan_request_params:
+plan_request_params:    # of the first try; the others use OMPL's default, RRTConnect
   planning_pipeline: ompl
   planning_attempts: 1
-  planning_time: 2.0
+  planner_id: straight_first
+  planning_time: 0.2
   max_velocity_scaling_factor: 1.0
   max_acceleration_scaling_factor: 1.0
 ompl:
@@ -12,7 +13,12 @@ ompl:
   request_adapters: default_planner_request_adapters/AddTimeOptimalParameterization
   path_tolerance: 0.02    # radians by which a corner is cut
   resample_dt: 0.04
+  planner_configs:
+    # With no limit on an edge's range, it tries the straight line first. RRTConnect wanders and
+    # then has to straighten its path, which takes four times as long.
+    straight_first: {type: "geometric::LazyPRM", range: 100.0}
   arm:
+    planner_configs: [straight_first]
     # About 0.05 rad between collision checks, which is under a handle's width at full reach.
     longest_valid_segment_fraction: 0.003
     enforce_joint_model_state_space: true

@@ -8,8 +8,6 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 
-from rerack_ros.topics import NEWEST
-
 SILENCE_WARNING_S = 3.0
 
 T = TypeVar("T")
@@ -19,13 +17,18 @@ class Feed(Generic[T]):
     """Keeps the latest message as `convert` gives it. Call `review` about once a second."""
 
     def __init__(
-        self, node: Node, message_type: type, topic: str, convert: Callable[[Any], T]
+        self,
+        node: Node,
+        message_type: type,
+        topic: str,
+        convert: Callable[[Any], T],
+        depth: int = 1,
     ) -> None:
         self.topic = topic
         self.latest: T | None = None
         self._node, self._type, self._convert = node, message_type, convert
-        self._subscription = node.create_subscription(message_type, topic, self._receive, NEWEST)
-        self._reliable = False
+        self._depth, self._reliable = depth, False
+        self._subscription = self._subscribe()
         self._heard_s, self._warned = time.monotonic(), False
 
     def review(self) -> None:
@@ -47,10 +50,13 @@ class Feed(Generic[T]):
         }
         if reliable != self._reliable:
             self._reliable, old = reliable, self._subscription
-            self._subscription = self._node.create_subscription(
-                self._type, self.topic, self._receive, QoSProfile(depth=1) if reliable else NEWEST
-            )
+            self._subscription = self._subscribe()
             self._node.destroy_subscription(old)
+
+    def _subscribe(self) -> Any:
+        policy = ReliabilityPolicy.RELIABLE if self._reliable else ReliabilityPolicy.BEST_EFFORT
+        qos = QoSProfile(depth=self._depth, reliability=policy)
+        return self._node.create_subscription(self._type, self.topic, self._receive, qos)
 
     def _receive(self, message: Any) -> None:
         self._heard_s, self._warned = time.monotonic(), False

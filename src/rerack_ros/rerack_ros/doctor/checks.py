@@ -1,7 +1,6 @@
 """Judges an observation of the robot's topics, clock, transforms and controllers."""
 
 from collections.abc import Iterator
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -138,7 +137,7 @@ def _check_clock(seen: Observation) -> Finding:
         topic = seen.topics[role]
         # A busy simulator's clock and sensors overtake each other, which is no mismatch.
         slack_s = 2.0 if seen.is_simulated else 0.0
-        age_s = median(topic.ages_s or [0.0])
+        age_s = min(topic.ages_s, default=0.0)  # the others may have waited in a queue
         if not EARLIEST_S - slack_s <= age_s <= sensor.oldest_s + slack_s:
             side = "behind" if age_s > 0 else "ahead of"
             detail = f"the stamps on {topic.name} are {abs(age_s):,.2f} s {side} the clock"

@@ -1,7 +1,6 @@
 """The doctor as the launch files run it. Its exit status is 0 if the robot may start."""
 
 import argparse
-import signal
 import sys
 
 from rerack_ros.doctor import is_healthy, report
@@ -14,7 +13,6 @@ def main() -> int:
     parser.add_argument("wait_s", type=float)
     parser.add_argument("--compressed", action="store_true")
     args, _ = parser.parse_known_args()  # launch adds ROS's arguments
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C, with no traceback
     findings = [check_numpy()]
     if is_healthy(findings):
         from rerack_ros.doctor.probe import examine
@@ -26,4 +24,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

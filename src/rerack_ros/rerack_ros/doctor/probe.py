@@ -23,17 +23,18 @@ from rerack_ros.messages import seconds_of
 from rerack_ros.messages.frames import frame_source
 
 REVIEW_S = 0.25
+QUEUED = 8  # so that a busy computer's own delays are not taken for a slow sensor
 REMEMBERED = 20  # messages of each topic, so that a stumbling start is forgotten
 
 
 def examine(robot: str | None, *, compressed: bool, wait_s: float) -> list[Finding]:
     """`robot` is "sim" or "hardware". With None it is whichever runs, and absence is no failure."""
-    with visiting("doctor") as (node, executor):
+    with visiting("doctor") as (node, spin):
         probe, deadline_s = Probe(node, robot, compressed=compressed), time.monotonic() + wait_s
         while True:
             review_s = time.monotonic() + REVIEW_S
             while time.monotonic() < review_s:
-                executor.spin_once(timeout_sec=REVIEW_S / 5)
+                spin()
             findings = diagnose(seen := probe.observe())
             if is_healthy(findings) or time.monotonic() > deadline_s:
                 break
@@ -69,22 +70,14 @@ class Probe:
         for feed in self._feeds:
             feed.match_publishers()
         for topic in self._seen.topics.values():
-            topic.publishers = self._others(self._node.get_publishers_info_by_topic(topic.name))
-            topic.subscribers = self._others(self._node.get_subscriptions_info_by_topic(topic.name))
+            topic.publishers = _ends(self._node.get_publishers_info_by_topic(topic.name))
+            listeners = _ends(self._node.get_subscriptions_info_by_topic(topic.name))
+            topic.subscribers = [end for end in listeners if not end.node.startswith("doctor_")]
         if self._robot is None:
             self._seen.is_simulated = bool(self._seen.topics["clock"].publishers)
         if not self._seen.is_simulated:
             self._ask_for_controllers()
         return self._seen
-
-    def _others(self, ends: list[Any]) -> list[Endpoint]:
-        reliable = ReliabilityPolicy.RELIABLE
-        return [
-            Endpoint(end.node_name, end.topic_type, end.qos_profile.reliability == reliable)
-            for end in ends
-            # Discovery can list an endpoint before its node's name, and it may be a doctor's.
-            if not end.node_name.startswith(("doctor_", "_NODE_NAME_UNKNOWN_"))
-        ]
 
     def _listen(self, role: str, kind: type, name: str, take: Callable[[Any], None]) -> Feed[None]:
         def receive(message: Any) -> None:
@@ -97,7 +90,7 @@ class Probe:
                 topic.ages_s = _with(topic.ages_s, now_s[-1] - stamp_s)
             take(message)
 
-        return Feed(self._node, kind, name, receive)
+        return Feed(self._node, kind, name, receive, QUEUED)
 
     def _take_clock(self, message: Clock) -> None:
         clock = self._seen.topics["clock"]
@@ -150,6 +143,13 @@ class Probe:
         # Asked afresh each time, because an answer is lost if discovery has not finished.
         if self._manager.service_is_ready():
             self._manager.call_async(ListControllers.Request()).add_done_callback(take)
+
+
+def _ends(infos: list[Any]) -> list[Endpoint]:
+    reliable = ReliabilityPolicy.RELIABLE
+    return [
+        Endpoint(i.node_name, i.topic_type, i.qos_profile.reliability == reliable) for i in infos
+    ]
 
 
 def _with(values: list[float], newest: float) -> list[float]:

@@ -11,7 +11,7 @@ from rerack_ros.messages.frames import frame_source
 
 def take_picture(*, compressed: bool, wait_s: float = 10.0) -> Image:
     """Raises InputError."""
-    with visiting("snapshot") as (node, executor):
+    with visiting("snapshot") as (node, spin):
         frames = Feed(node, *frame_source(compressed))
         deadline_s = time.monotonic() + wait_s
         while frames.latest is None:
@@ -20,5 +20,5 @@ def take_picture(*, compressed: bool, wait_s: float = 10.0) -> Image:
                     f"no frame on {frames.topic} in {wait_s:g} s. Run 'rerack doctor'."
                 )
             frames.match_publishers()
-            executor.spin_once(timeout_sec=0.1)
+            spin()
         return frames.latest

@@ -1,7 +1,8 @@
 """A short-lived node, for a command that looks at a running graph."""
 
 import os
-from collections.abc import Iterator
+import signal
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import rclpy
@@ -9,17 +10,29 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+PATIENCE_S = 0.05
+
 
 @contextmanager
-def visiting(name: str) -> Iterator[tuple[Node, SingleThreadedExecutor]]:
-    context = rclpy.Context()
+def visiting(name: str) -> Iterator[tuple[Node, Callable[[], None]]]:
+    """Gives the node, and a function that handles one of its events or waits a moment for one."""
+    context, interrupts = rclpy.Context(), list[int]()
     rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
     node = Node(f"{name}_{os.getpid()}", context=context)
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
+
+    def spin() -> None:
+        executor.spin_once(timeout_sec=PATIENCE_S)
+        if interrupts:
+            raise KeyboardInterrupt
+
+    # Raised inside rclpy's compiled code, Ctrl-C would come out as a RuntimeError.
+    before = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     try:
-        yield node, executor
+        yield node, spin
     finally:
+        signal.signal(signal.SIGINT, before)
         executor.shutdown()
         node.destroy_node()
         context.try_shutdown()

@@ -2,10 +2,11 @@
 
 import json
 import tempfile
+import time
 from typing import Any
 
 import yaml
-from moveit.planning import MoveItPy
+from moveit.planning import MoveItPy, PlanRequestParameters
 from moveit_msgs.action import MoveGroup
 from moveit_msgs.msg import CollisionObject, MoveItErrorCodes
 
@@ -13,6 +14,13 @@ import rerack_config
 from rerack_ros.moveit import GROUP
 
 SETTINGS = rerack_config.ROOT / "moveit"
+SEARCH_S = 5.0
+# A search is random, and a path that grazes a prop can fail the finer check that follows it.
+WORTH_RETRYING = (
+    MoveItErrorCodes.TIMED_OUT,
+    MoveItErrorCodes.PLANNING_FAILED,
+    MoveItErrorCodes.INVALID_MOTION_PLAN,
+)
 
 
 class Planner:
@@ -44,11 +52,20 @@ class Planner:
             self._arm.set_start_state(robot_state=scene.current_state)
         self._arm.set_goal_state(motion_plan_constraints=list(request.goal_constraints))
         self._arm.set_path_constraints(request.path_constraints)
-        solution = self._arm.plan()
+        solution = self._search()
         if not solution:
             return _failure(solution.error_code.val)
         trajectory = solution.trajectory.get_robot_trajectory_msg()
         return MoveGroup.Result(error_code=solution.error_code, planned_trajectory=trajectory)
+
+    def _search(self) -> Any:
+        deadline_s = time.monotonic() + SEARCH_S
+        solution = self._arm.plan()
+        while solution.error_code.val in WORTH_RETRYING and time.monotonic() < deadline_s:
+            retry = PlanRequestParameters(self._moveit)
+            retry.planner_id, retry.planning_time = "", max(deadline_s - time.monotonic(), 0.1)
+            solution = self._arm.plan(retry)
+        return solution
 
 
 def _parameters(stock: bool) -> dict[str, Any]:

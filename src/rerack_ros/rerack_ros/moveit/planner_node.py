@@ -1,6 +1,8 @@
 """MoveIt's node. It has a process to itself, because moveit_py holds Python's lock as it plans."""
 
 import os
+import re
+from pathlib import Path
 from typing import Any
 
 from moveit_msgs.action import MoveGroup
@@ -19,7 +21,7 @@ class PlannerNode(RerackNode):
         self._server = ActionServer(self, MoveGroup, PLAN_ACTION, self._plan)
 
     def halt(self) -> None:
-        os._exit(0)  # moveit_py crashes in any orderly exit, and a planner has nothing to save
+        self._server.destroy()
 
     def _plan(self, handle: Any) -> MoveGroup.Result:
         result = self._planner.plan(handle.request)
@@ -30,8 +32,25 @@ class PlannerNode(RerackNode):
         return result
 
 
+def _free_shared_memory() -> None:
+    """MoveIt's node never ends, so Fast DDS would keep the megabytes that it holds a lock on."""
+    for descriptor in list(Path("/proc/self/fd").iterdir()):
+        lock = descriptor.resolve()
+        if segment := re.fullmatch(r"(/dev/shm/fastrtps_[0-9a-f]+)_el", str(lock)):
+            Path(segment[1]).unlink(missing_ok=True)
+            lock.unlink(missing_ok=True)
+
+
 def main() -> None:
-    run(PlannerNode)
+    nodes: list[PlannerNode] = []
+
+    def make_node() -> PlannerNode:
+        nodes.append(PlannerNode())
+        return nodes[0]
+
+    run(make_node)
+    _free_shared_memory()
+    os._exit(0)  # with the node still held, because moveit_py crashes when it is destroyed
 
 
 if __name__ == "__main__":

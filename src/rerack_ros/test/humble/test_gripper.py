@@ -32,13 +32,15 @@ def closed_against(graph, accepted):
         if accepted is not None:
             handle.execute()
 
-    ActionServer(
+    server = ActionServer(
         controller, GripperCommand, GRIPPER_ACTION, execute, handle_accepted_callback=on_accepted
     )
     graph.spin_until(targets.get_subscription_count)
     node.settings["answer_timeout_s"] = 1.0 if accepted is None else 20.0
     targets.publish(Float64(data=-0.01))
-    return graph.spin_until(lambda: node.outcome), goals
+    outcome = graph.spin_until(lambda: node.outcome)
+    server.destroy()
+    return outcome, goals
 
 
 @pytest.mark.parametrize(

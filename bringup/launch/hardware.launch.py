@@ -1,0 +1,100 @@
+"""The mission on a real TurtleBot3 with its arm. See docs/hardware.md."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from ament_index_python import get_package_share_directory
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import IncludeLaunchDescription, RegisterEventHandler
+from launch.event_handlers import OnProcessExit
+from launch_ros.actions import Node
+
+from rerack_bringup import drivers
+from rerack_bringup.doctor import doctor_node
+from rerack_bringup.graph import RosNode
+from rerack_bringup.launching import Launch, argument, description, switch
+from rerack_core.errors import InputError
+from rerack_core.prop_sizes import load_sizes
+from rerack_ros.doctor.checks import OPENCR
+from rerack_skills.vision.color_ranges import load_color_ranges
+
+GRIPPER = RosNode("gripper", (sys.executable, "-m", "rerack_ros.hardware.gripper_node"))
+
+
+def generate_launch_description() -> LaunchDescription:
+    return description(
+        build,
+        argument("lidar", os.environ.get("LDS_MODEL", ""), "LDS-01, LDS-02 or none."),
+        argument("camera", "camera_ros", "Its driver: camera_ros, v4l2_camera or none."),
+        switch("compressed", "false", "Read the camera's compressed frames."),
+        switch("base", "true", "Start ROBOTIS's bringup for the base and the arm."),
+        switch("use_fake_hardware", "false", "Use ROBOTIS's mock in place of the OpenCR."),
+        argument("props", "", "A file of prop sizes. The course's if left out."),
+        argument("colors", "", "A file of colour ranges, from 'rerack calibrate'."),
+        argument("wait", "60", "The most seconds that the doctor waits for the robot."),
+        autostart="false",
+    )
+
+
+def build(launch: Launch) -> list[Action]:
+    if launch.flag("autostart"):
+        raise InputError("a real robot does not start by itself. Call /rerack/start instead.")
+    if not launch["wait"].isdecimal():
+        raise InputError(f"wait:={launch['wait']} will not do. Give a whole number of seconds.")
+    props, colors, compressed = (
+        launch.path("props"),
+        launch.path("colors"),
+        launch.flag("compressed"),
+    )
+    # Read now, so that a mistake shows before any driver starts.
+    if props:
+        load_sizes(props)
+    if colors:
+        load_color_ranges(colors)
+    tree = {"props": str(props or "")}
+    skills = {**tree, "colors": str(colors or ""), "compressed": compressed}
+    doctor = doctor_node(sim_time=False, wait_s=int(launch["wait"]), compressed=compressed)
+    return [
+        *(_base(launch) if launch.flag("base") else []),
+        *_sensors(launch),
+        launch.node(GRIPPER),
+        *launch.mission(doctor, sim_time=False, skills=skills, tree=tree),
+    ]
+
+
+def _base(launch: Launch) -> list[Action]:
+    drivers.require(drivers.BASE.package, "the robot")
+    if not launch.flag("use_fake_hardware"):
+        drivers.require(drivers.OPENCR_PACKAGE, "the robot")
+
+    def on_exit(event: Any, context: LaunchContext) -> None:
+        if event.process_name.startswith("ros2_control_node") and not context.is_shutdown:
+            raise RuntimeError(f"the robot's controllers have ended. {OPENCR}")
+
+    # ROBOTIS's file reads use_fake_hardware under the same name.
+    return [RegisterEventHandler(OnProcessExit(on_exit=on_exit)), _include(drivers.BASE)]
+
+
+def _sensors(launch: Launch) -> list[Action]:
+    """Not vital: the doctor names one that fails to start, and the base stops for one that dies."""
+    actions = []
+    if lidar := drivers.choose("lidar", launch["lidar"], drivers.LIDARS):
+        actions.append(_include(lidar))
+    if camera := drivers.choose("camera", launch["camera"], drivers.CAMERAS):
+        place = {"name": "camera", "namespace": camera.namespace, "output": "both"}
+        actions.append(
+            Node(
+                package=camera.package,
+                executable=camera.entry,
+                parameters=[camera.settings],
+                **place,
+            )
+        )
+    return actions
+
+
+def _include(driver: drivers.Driver) -> Action:
+    path = Path(get_package_share_directory(driver.package), "launch", driver.entry)
+    return IncludeLaunchDescription(str(path), launch_arguments=driver.settings.items())
