@@ -19,19 +19,18 @@ def shared_data():
     return folder
 
 
-@pytest.hookimpl(wrapper=True)
+# Old-style wrappers, as Humble's pytest 6.2 knows no others.
+@pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item):
-    report = yield
+    report = (yield).get_result()
     needs_ros = item.get_closest_marker("ros") or item.get_closest_marker("gazebo")
     if report.skipped and needs_ros and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
-    return report
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     # A module that skips itself on import would otherwise take its tests out unseen.
-    report = yield
+    report = (yield).get_result()
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
-    return report

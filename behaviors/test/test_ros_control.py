@@ -1,5 +1,6 @@
 """Pause, resume, stop, the mission's action and a restart, over real rclpy with fake skills."""
 
+import itertools
 import os
 import time
 
@@ -29,6 +30,8 @@ from rerack_ros.skill_server import SkillServer
 
 pytestmark = pytest.mark.ros
 
+# rclpy keeps a destroyed node's servers until they are collected, so each test has its own domain.
+DOMAINS = itertools.cycle(range(20, 30))
 CARRYING = NavigateToBlock("1")
 
 
@@ -74,7 +77,7 @@ class Rig:
     def __init__(self, policy):
         self._context, self._policy = rclpy.Context(), policy
         options = {"signal_handler_options": SignalHandlerOptions.NO}
-        rclpy.init(args=[], context=self._context, domain_id=40 + os.getpid() % 20, **options)
+        rclpy.init(args=[], context=self._context, domain_id=next(DOMAINS), **options)
         self.executor = SingleThreadedExecutor(context=self._context)
         self.node, self.skills = Node("skills", context=self._context), FakeSkills()
         self.executor.add_node(self.node)

@@ -4,7 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from rerack_bringup.graph import RosNode, mission_nodes
 from rerack_bringup.installation import need_program
 from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
 from rerack_bringup.moveit import planner_node
-from rerack_bringup.nav2 import nav2_nodes
+from rerack_bringup.nav2 import Mapping, nav2_nodes
 from rerack_core.errors import InputError
 from rerack_core.learning.methods import episodes, make_learner
 from rerack_core.learning.settings import Settings
@@ -55,6 +55,13 @@ def description(
             switch("autostart", autostart, "Start without a call to /rerack/start."),
             switch("rviz", "false", "Open RViz."),
             argument("map", "", "A Nav2 map's YAML file, with its origin where the robot starts."),
+            argument(
+                "localizer",
+                "amcl",
+                "What places the robot on a map. An external one gives map to odom, and any /map.",
+                "amcl",
+                "external",
+            ),
             switch("stock", "false", "Use ROBOTIS's Nav2 and MoveIt settings, as a baseline."),
             switch("network", "false", "Let other machines see and command the ROS graph."),
             *arguments,
@@ -127,12 +134,12 @@ class Launch:
         doctor: RosNode,
         *,
         sim_time: bool,
-        skills: Mapping[str, Any] | None = None,
-        tree: Mapping[str, Any] | None = None,
+        skills: dict[str, Any] | None = None,
+        tree: dict[str, Any] | None = None,
     ) -> list[Action]:
         """All that runs on any robot. What can move it starts once the doctor is content."""
         policy, stock = self.folder / "policy.json", self.flag("stock")
-        save_policy(self._policy(), policy)
+        save_policy(self._policy(must_fit=sim_time or bool(self["scenario"])), policy)
         tree_node, skills_node, watchdog = mission_nodes(
             policy, self["reader"], sim_time=sim_time, autostart=self.flag("autostart")
         )
@@ -141,10 +148,11 @@ class Launch:
             skills_node.with_parameters(**ports, **skills or {}),
             tree_node.with_parameters(watchable=True, **tree or {}),
         ]
+        mapping = Mapping(self.path("map"), self["localizer"] == "external")
         if self["navigator"] == "nav2":
-            movers += nav2_nodes(self.folder, sim_time, self.path("map"), stock)
-        elif self["map"]:
-            raise InputError("only Nav2 uses a map. Leave out map:= or navigator:=direct.")
+            movers += nav2_nodes(self.folder, sim_time, mapping, stock)
+        elif mapping.has_map:
+            raise InputError("only Nav2 uses a map. Leave out map and localizer, or use Nav2.")
         helpers = [
             watchdog,
             *([planner_node(sim_time, stock)] if ports["planner"] == "moveit" else []),
@@ -155,9 +163,10 @@ class Launch:
             self.node(doctor, then=[self.node(node) for node in movers]),
         ]
 
-    def _policy(self) -> Policy:
+    def _policy(self, must_fit: bool) -> Policy:
+        """On hardware, a policy that is given needs no scenario."""
         if path := self.path("policy"):
-            return load_policy(path, self.scenario().task if self["scenario"] else None)
+            return load_policy(path, self.scenario().task if must_fit else None)
         scenario = self.scenario()
         learner = make_learner(scenario.task, scenario.reward, Settings())
         for _ in episodes(learner, RewardReferee(scenario, 0).reward):

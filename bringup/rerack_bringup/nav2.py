@@ -1,5 +1,6 @@
 """Nav2's processes and their parameters."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,6 @@ from rerack_ros.nav2 import VELOCITY
 
 SETTINGS = rerack_config.ROOT / "nav2"
 ROBOTIS = "turtlebot3_manipulation_navigation2"
-# In the order in which they are activated.
 PACKAGES = {
     "map_server": "nav2_map_server",
     "amcl": "nav2_amcl",
@@ -27,9 +27,19 @@ PACKAGES = {
 Tree = dict[str, Any]
 
 
-def nav2_nodes(folder: Path, sim_time: bool, map_file: Path | None, stock: bool) -> list[RosNode]:
+@dataclass(frozen=True)
+class Mapping:
+    file: Path | None = None
+    external_localizer: bool = False  # such as SLAM Toolbox, in place of AMCL
+
+    @property
+    def has_map(self) -> bool:
+        return bool(self.file) or self.external_localizer
+
+
+def nav2_nodes(folder: Path, sim_time: bool, mapping: Mapping, stock: bool) -> list[RosNode]:
     """None of them publishes /cmd_vel. Raises InputError."""
-    parameters = nav2_parameters(sim_time, map_file, _robotis_file() if stock else None)
+    parameters = nav2_parameters(sim_time, mapping, _robotis_file() if stock else None)
     path = folder / "nav2.yaml"
     path.write_text(yaml.safe_dump(parameters))
     nodes = []
@@ -43,18 +53,20 @@ def nav2_nodes(folder: Path, sim_time: bool, map_file: Path | None, stock: bool)
     return nodes
 
 
-def nav2_parameters(sim_time: bool, map_file: Path | None, stock_file: Path | None) -> Tree:
-    if map_file and stock_file:
-        raise InputError("the baseline runs without a map. Leave out map:= or stock:=true.")
-    if map_file and not map_file.is_file():
-        raise InputError(f"{map_file}: no such file. Give map:= the YAML file of a saved map.")
+def nav2_parameters(sim_time: bool, mapping: Mapping, stock_file: Path | None) -> Tree:
+    if mapping.has_map and stock_file:
+        raise InputError("the baseline runs without a map. Leave out map and localizer.")
+    if mapping.file and not mapping.file.is_file():
+        raise InputError(f"{mapping.file}: no such file. Give map:= the YAML file of a saved map.")
     files = [stock_file, SETTINGS / "stock.yaml"] if stock_file else [SETTINGS / "nav2.yaml"]
-    files += [SETTINGS / "with_map.yaml"] if map_file else []
+    files += [SETTINGS / "with_map.yaml"] if mapping.has_map else []
     parameters: Tree = {}
     for file in files:
         _merge(parameters, yaml.safe_load(file.read_bytes()))
-    if map_file:
-        _own(parameters, "map_server")["yaml_filename"] = str(map_file)
+    if mapping.file:
+        _own(parameters, "map_server")["yaml_filename"] = str(mapping.file)
+        servers = ["map_server", *([] if mapping.external_localizer else ["amcl"])]
+        _own(parameters, "lifecycle_manager")["node_names"][:0] = servers
     if not stock_file:
         # It loads a tree for each of its two actions, and the stock ones need the recoveries.
         for action in ("to_pose", "through_poses"):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rerack_bringup.nav2 import nav2_nodes, nav2_parameters
+from rerack_bringup.nav2 import Mapping, nav2_nodes, nav2_parameters
 from rerack_core.errors import InputError, MissingPartError
 
 
@@ -14,7 +14,7 @@ def sections(tree):
 @pytest.mark.parametrize("sim_time", [True, False])
 def test_one_setting_gives_every_node_and_costmap_its_clock(tmp_path, sim_time):
     (tmp_path / "room.yaml").touch()
-    parameters = nav2_parameters(sim_time, tmp_path / "room.yaml", None)
+    parameters = nav2_parameters(sim_time, Mapping(tmp_path / "room.yaml"), None)
     assert [section["use_sim_time"] for section in sections(parameters)] == [sim_time] * 8
     costmap = parameters["global_costmap"]["global_costmap"]["ros__parameters"]
     assert (costmap["global_frame"], costmap["rolling_window"]) == ("map", True)
@@ -25,7 +25,24 @@ def test_one_setting_gives_every_node_and_costmap_its_clock(tmp_path, sim_time):
 
 def test_a_missing_map_or_a_missing_nav2_gets_its_remedy(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"room\.yaml: no such file"):
-        nav2_parameters(True, tmp_path / "room.yaml", None)
+        nav2_parameters(True, Mapping(tmp_path / "room.yaml"), None)
     monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
     with pytest.raises(MissingPartError, match=r"ros-humble-nav2-controller.*navigator:=direct"):
-        nav2_nodes(tmp_path, True, None, stock=False)
+        nav2_nodes(tmp_path, True, Mapping(), stock=False)
+
+
+@pytest.mark.parametrize(
+    ("has_file", "external", "servers", "frame"),
+    [
+        (False, False, [], "odom"),
+        (True, False, ["map_server", "amcl"], "map"),
+        (True, True, ["map_server"], "map"),
+        (False, True, [], "map"),
+    ],
+)
+def test_amcl_runs_only_with_a_map_and_no_other_localizer(has_file, external, servers, frame):
+    parameters = nav2_parameters(
+        True, Mapping(Path(__file__) if has_file else None, external), None
+    )
+    assert parameters["lifecycle_manager"]["ros__parameters"]["node_names"][:-3] == servers
+    assert parameters["bt_navigator"]["ros__parameters"]["global_frame"] == frame

@@ -1,7 +1,4 @@
-# Changes to nav2.yaml for map:=FILE. The robot starts at the map's origin, or where /initialpose says.
-lifecycle_manager:
-  ros__parameters:
-    node_names: [map_server, amcl, controller_server, planner_server, bt_navigator]
+# Changes to nav2.yaml for a map. AMCL starts at the map's origin, or where /initialpose says.
 map_server:
   ros__parameters:
     frame_id: map

@@ -13,7 +13,9 @@ import yaml
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.publisher import PublisherEventCallbacks
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import SubscriptionEventCallbacks
 
 import rerack_config
 from rerack_core.errors import InputError, MissingPartError
@@ -31,6 +33,16 @@ class RerackNode(Node):
         super().__init__(name, **options)
         defaults = yaml.safe_load(PARAMETERS.read_bytes())[name]["ros__parameters"]
         self.settings = {key: self.declare_parameter(key, defaults[key]).value for key in defaults}
+
+    # rclpy gives each topic a handler for QoS warnings, and goes through them all for every
+    # message. The doctor checks QoS instead.
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
+        return super().create_publisher(*arguments, **{"event_callbacks": quiet, **options})
+
+    def create_subscription(self, *arguments: Any, **options: Any) -> Any:
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        return super().create_subscription(*arguments, **{"event_callbacks": quiet, **options})
 
     def halt(self) -> None:
         """Called once when the process is told to end, while messages can still be sent."""
