@@ -127,6 +127,7 @@ def scenarios(draw):
         obstacles=(Obstacle(pose_near(5, 0), (0.3, 0.2, 0.4)),),
         light=draw(st.floats(0, 3)),
         reward=RewardRules(draw(st.booleans()), draw(st.floats(0, 50))),
+        tagged=draw(st.frozensets(st.sampled_from(labels))),
     )
 
 

@@ -169,6 +169,8 @@ def test_the_two_nodes_learn_as_processes_of_their_own(graph, tmp_path):
     with ExitStack() as stack:
         for name in ("learner", "phantom"):
             command = [sys.executable, "-m", f"rerack_ros.learning.{name}_node"]
-            stack.callback(stack.enter_context(subprocess.Popen(command, env=environment)).terminate)
+            stack.callback(
+                stack.enter_context(subprocess.Popen(command, env=environment)).terminate
+            )
         [plan] = graph.spin_until(lambda: plans)
     assert {move.color: move.block for move in plan.moves} == COURSE.goal

@@ -5,20 +5,30 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-import rerack_config
 from rerack_core.props import COURSE_SIZES, LABELS
+from rerack_core.tags import tag_cells
+from rerack_sim.world import texture_of
 
 SIDE_PX = 256
 OVERSAMPLING = 4
 
 
 def draw_face(text: str, font_file: Path) -> Image.Image:
-    """Black on white, centred, at the course's height, with a thin outline round the face."""
     side = SIDE_PX * OVERSAMPLING
     glyph = Image.new("L", (2 * side, 2 * side))
     font = ImageFont.truetype(str(font_file), side // 2)
     ImageDraw.Draw(glyph).text((side, side), text, fill=255, font=font, anchor="mm")
-    glyph = glyph.crop(glyph.getbbox())
+    return _face_with(glyph.crop(glyph.getbbox()))
+
+
+def draw_tag_face(label: int) -> Image.Image:
+    ink = ~tag_cells(label).repeat(SIDE_PX, axis=0).repeat(SIDE_PX, axis=1)
+    return _face_with(Image.fromarray(ink).convert("L"))
+
+
+def _face_with(glyph: Image.Image) -> Image.Image:
+    """Black on white, centred, at the course's height, with a thin outline round the face."""
+    side = SIDE_PX * OVERSAMPLING
     height = round(side * COURSE_SIZES.digit_height_m / COURSE_SIZES.block_m)
     glyph = glyph.resize((round(glyph.width * height / glyph.height), height))
 
@@ -30,5 +40,5 @@ def draw_face(text: str, font_file: Path) -> Image.Image:
 
 if __name__ == "__main__":
     for label in LABELS:
-        face = draw_face(str(label), Path(sys.argv[1]))
-        face.save(rerack_config.TEXTURES / f"{label}.png", optimize=True)
+        draw_face(str(label), Path(sys.argv[1])).save(texture_of(label, False), optimize=True)
+        draw_tag_face(label).save(texture_of(label, True), optimize=True)

@@ -226,3 +226,10 @@ def test_progress_that_is_damaged_or_another_tasks_is_refused(tmp_path, change, 
     file.write_text(json.dumps(json.loads(file.read_text()) | change))
     with pytest.raises(InputError, match=rf"progress.json \({place}\)"):
         load_progress(file, COURSE, EXACT)
+
+
+@given(seeds, st.booleans(), st.sampled_from([2, 10, 75]))
+def test_a_learner_has_a_plan_just_when_every_best_move_leads_to_the_goal(seed, graded, patience):
+    rules = RewardRules(graded=graded)
+    learner = trained(COURSE, GOAL, rules, method="classic", seed=seed, patience=patience)
+    assert learner.has_plan == (not any(learner.policy().strays(GOAL)))

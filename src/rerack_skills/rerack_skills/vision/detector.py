@@ -10,6 +10,7 @@ from rerack_skills.vision import color_ranges, network
 from rerack_skills.vision.boxes import scaled, shrunk
 from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates, has_color_on_left
 from rerack_skills.vision.dumbbells import find_dumbbells
+from rerack_skills.vision.tags import split_off_tags
 
 LONGEST_SIDE_PX = 1280  # larger pictures are shrunk first
 SURE_BESIDE_COLOR = 0.97
@@ -18,7 +19,7 @@ SURE_BESIDE_COLOR = 0.97
 def make_detector(
     reader: str = "builtin", colors: Path | None = None, weights: Path | None = None
 ) -> Detector:
-    """A function from an RGB image to its dumbbells and digits, from left to right.
+    """A function from an RGB image to its dumbbells, digits and tags, from left to right.
 
     `colors` and `weights` name files to use in place of the shipped colour ranges and built-in
     reader. Raises InputError, or MissingPartError if EasyOCR is asked for and absent.
@@ -47,11 +48,12 @@ class _Detector:
         if factor > 1:
             smaller = self(shrunk(image, factor))
             return [replace(found, box=scaled(found.box, factor)) for found in smaller]
-        boxes = find_candidates(image)
+        tags, boxes = split_off_tags(image, find_candidates(image))
         readings = zip(self.reader(image, boxes), boxes, strict=True)
         digits = [Detection(*reading, box) for reading, box in readings if reading]
         digits = [digit for digit in digits if not _may_hide_another(image, digit)]
-        return sorted(digits + find_dumbbells(image, self.ranges), key=lambda found: found.box)
+        dumbbells = find_dumbbells(image, self.ranges)
+        return sorted(digits + tags + dumbbells, key=lambda found: found.box)
 
 
 def _may_hide_another(image: Image, digit: Detection) -> bool:
