@@ -56,8 +56,9 @@ class Program:
     def output(self):
         return self._log.read_text(errors="replace")
 
-    def says(self, words):
-        wait_for(lambda: words in self.output or self.process.poll() is not None)
+    def says(self, words, timeout_s=600):
+        with suppress(AssertionError):
+            wait_for(lambda: words in self.output or self.process.poll() is not None, timeout_s)
         return words in self.output
 
     def members(self):
@@ -109,10 +110,14 @@ def write_room(folder):
 
 def test_skills_work_alone_and_the_mission_carries_on_under_watch_on_a_map(start, tmp_path):
     def ask(action, kind, goal):
-        with start(
-            "ros2", "action", "send_goal", action, f"rerack_interfaces/action/{kind}", goal
-        ) as c:
-            assert c.says("status: SUCCEEDED")
+        command = "ros2", "action", "send_goal", action, f"rerack_interfaces/action/{kind}", goal
+        # On a busy machine, Fast DDS can lose a request from a client that has only just started.
+        for _ in range(3):
+            with start(*command) as client:
+                if client.says("Goal accepted", timeout_s=40):
+                    assert client.says("status: SUCCEEDED")
+                    return
+        pytest.fail(f"{action} took no goal")
 
     write_room(tmp_path)
     arguments = "scenario:=scenario.yaml", "map:=room.yaml", "autostart:=false"
