@@ -23,7 +23,7 @@ def learn_on_robot(scenario: Scenario, settings: Settings, sim: str, progress_fi
     learner = make_learner(scenario.task, scenario.reward, settings)
     if progress_file.exists():
         _resume(learner, scenario, progress_file)
-        say(f"Carrying on after the {learner.moves_tried:,} moves in {progress_file}.")
+        say(f"Carrying on from {progress_file}, after move {learner.moves_tried:,}.")
     else:
         save_progress(learner, progress_file)  # so that a bad path costs no robot move
         say(f"Learning on the robot: {scenario.task}. Each move is saved in {progress_file}.")

@@ -43,7 +43,7 @@ def split_off_tags(image: Image, boxes: Sequence[Box]) -> tuple[list[Detection],
 
 
 def _cells_of(image: Image, box: Box) -> NDArray[np.bool_] | None:
-    """True where white, if the mark has four corners and a black border."""
+    """True where white, if the mark has four corners and a black border round some white."""
     grey = cv2.cvtColor(image[window(grown(box, 1))], cv2.COLOR_RGB2GRAY)
     darkest, brightest, _, _ = cv2.minMaxLoc(grey)
     middle = (darkest + brightest) / 2
@@ -64,4 +64,4 @@ def _cells_of(image: Image, box: Box) -> NDArray[np.bool_] | None:
     side = CELLS * CELL_PX
     flat = cv2.warpPerspective(grey, cv2.getPerspectiveTransform(points, _SQUARE), (side, side))
     cells = flat[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX] > middle
-    return cells if cells.sum() == cells[1:-1, 1:-1].sum() else None
+    return cells if 0 < cells.sum() == cells[1:-1, 1:-1].sum() else None
