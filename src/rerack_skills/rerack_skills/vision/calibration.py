@@ -18,7 +18,7 @@ from rerack_core.geometry import Array
 from rerack_core.props import COLORS
 from rerack_skills.vision import color_ranges
 from rerack_skills.vision.detector import make_detector
-from rerack_skills.vision.dumbbells import _balance
+from rerack_skills.vision.dumbbells import balance_of
 
 WORKING_SIZE = (320, 240)
 FURTHEST_DEG = 45  # from the colour's usual hue
@@ -77,7 +77,7 @@ def _fit(samples: Sequence[Sample]) -> Calibration:
 def _paint_of(sample: Sample, least_chroma: float) -> tuple[Array, Array]:
     """The hues and saturations of the dumbbell's pixels. Hues do not wrap, so may be negative."""
     image = cv2.resize(sample.image, WORKING_SIZE, interpolation=cv2.INTER_AREA)
-    image = cv2.transform(image, _balance(image, cv2.cvtColor(image, cv2.COLOR_RGB2HSV)))
+    image = cv2.transform(image, balance_of(image, cv2.cvtColor(image, cv2.COLOR_RGB2HSV)))
     width, height = WORKING_SIZE
     band = cv2.cvtColor(image[height // 4 : -height // 4], cv2.COLOR_RGB2HSV)
     hue, saturation, value = band.reshape(-1, 3).T / 255

@@ -27,7 +27,7 @@ def find_dumbbells(image: Image, ranges: ColorRanges) -> list[Detection]:
     rows = band_of(strong.any(axis=1), GLANCE, margin=3 * GLANCE)
     if rows.stop == 0:
         return []
-    balanced = cv2.transform(shrunk(image[rows], SHRINK), _balance(glance, glance_hsv))
+    balanced = cv2.transform(shrunk(image[rows], SHRINK), balance_of(glance, glance_hsv))
     dumbbells = []
     for found in _find_in(cv2.cvtColor(balanced, cv2.COLOR_RGB2HSV), ranges):
         box = scaled(found.box, SHRINK)
@@ -67,7 +67,7 @@ def _with_thin_parts(box: Box, numbers: Image, number: int) -> Box:
     return Box(columns.start + x, rows.start + y, width, height)
 
 
-def _balance(image: Image, hsv: Image) -> Array:
+def balance_of(image: Image, hsv: Image) -> Array:
     """A matrix that turns the greyish pixels grey. A cast can move magenta to pink's hue."""
     greyish = cv2.inRange(hsv, (0, 0, 20), (180, 115, 250))
     if cv2.countNonZero(greyish) < 0.05 * greyish.size:
