@@ -58,14 +58,24 @@ def tamper(graph, start, choose_reply, **parameters):
 
     start("phantom", ["--ros-args", "-r", f"{learning.TRY_MOVE}:=/behind"], **parameters)
     node, group, replies = graph.node("tamperer"), ReentrantCallbackGroup(), []
+    unanswered = []
     client = node.create_client(TryMove, "/behind", callback_group=group)
     graph.spin_until(client.service_is_ready)
 
     async def answer(request, _):
+        unanswered.append(request)
         replies.append(await client.call_async(request))
-        return await choose_reply(replies)
+        reply = await choose_reply(replies)
+        unanswered.pop()
+        return reply
+
+    def settle(learner, release=lambda: None):
+        """Humble's executor cannot shut down while a callback is suspended."""
+        graph.executor.remove_node(learner)
+        graph.spin_until(lambda: release() or not unanswered)
 
     node.create_service(TryMove, learning.TRY_MOVE, answer, callback_group=group)
+    return settle
 
 
 def test_the_table_is_published_as_it_changes_and_the_plan_at_the_end(graph, start, tmp_path):
@@ -98,20 +108,25 @@ def test_late_repeated_and_reordered_replies_leave_the_table_true(graph, start, 
     save_scenario(scenario, tmp_path / "noisy.yaml")
     rng, held, seen = random.Random(0), [], set()
 
+    def release():
+        while held:
+            held.pop().set_result(None)  # the newest first
+
     async def choose_reply(replies):
         reply = replies[-1]
         seen.add(mishap := rng.choice(["none", "held", "stale", "release"]))
         if mishap == "held":
             held.append(Future(executor=graph.executor))
             await held[-1]
-        while mishap == "release" and held:
-            held.pop().set_result(None)  # the newest first
+        if mishap == "release":
+            release()
         return rng.choice(replies) if mishap == "stale" else reply
 
-    tamper(graph, start, choose_reply, scenario=str(tmp_path / "noisy.yaml"))
+    settle = tamper(graph, start, choose_reply, scenario=str(tmp_path / "noisy.yaml"))
     node = start("learner", method=method, max_moves=30, resend_period_s=0.0, reply_timeout_s=30.0)
     with suppress(StalledError):  # classic has no plan by then
         graph.spin_until(lambda: node.learner and node.learner.finished)
+    settle(node, release)
     expected = in_process(scenario, method=method, max_moves=30)
     assert len(seen) == 4
     assert (node.learner.actions, node.learner.rewards) == (expected.actions, expected.rewards)
@@ -124,10 +139,11 @@ def test_a_reply_about_another_state_teaches_nothing_and_the_wait_ends(graph, st
             replies[-1].placed[0].block, replies[-1].reward = 9, 100.0
         return replies[-1]
 
-    tamper(graph, start, choose_reply)
+    settle = tamper(graph, start, choose_reply)
     node = start("learner", reply_timeout_s=1.0)
     with pytest.raises(StalledError, match="did not answer trial 2"):
         graph.spin_until(lambda: False)
+    settle(node)
     assert node.learner.rewards == [0, 0]
 
 
