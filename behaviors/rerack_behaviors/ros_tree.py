@@ -4,7 +4,9 @@ import math
 import time
 from typing import Any
 
+from py_trees.blackboard import Blackboard
 from py_trees.visitors import VisitorBase
+from py_trees_ros.blackboard import SubBlackboard
 from py_trees_ros.trees import BehaviourTree
 from py_trees_ros_interfaces.msg import Statistics
 
@@ -18,6 +20,8 @@ class WatchedTree:
     """One for the node's life, whatever its mission: py_trees_ros declares parameters."""
 
     def __init__(self, node: Any, mission: Mission) -> None:
+        # Its own raises on a tuple, such as a move, so that a watcher would end the mission.
+        SubBlackboard.__str__ = _watched_values
         self._tree = BehaviourTree(mission.root)
         self._tree.setup(node=node, visitor=VisitorBase())  # the default logs a line for each leaf
         self._tree.statistics = Statistics()
@@ -34,3 +38,10 @@ class WatchedTree:
             self._tree.root, self._shown_s = mission.root, time.monotonic()
             self._tree.tree_update_handler()
             self._tree.blackboard_exchange.post_tick_handler(visited_client_ids=[])
+
+
+def _watched_values(view: Any) -> str:
+    return "\n".join(
+        f"    {name}: {Blackboard.get(name) if Blackboard.exists(name) else '-'}"
+        for name in sorted(view.variable_names)
+    )

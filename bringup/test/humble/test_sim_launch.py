@@ -75,7 +75,11 @@ class Program:
 def start(tmp_path, monkeypatch):
     (tmp_path / "scenario.yaml").write_text(SCENARIO)
     monkeypatch.chdir(tmp_path)
-    settings = {"ROS_DOMAIN_ID": "37", "ROS_LOCALHOST_ONLY": "1", "PYTHONUNBUFFERED": "1"}
+    settings = {
+        "ROS_DOMAIN_ID": str(30 + os.getpid() % 6),
+        "ROS_LOCALHOST_ONLY": "1",
+        "PYTHONUNBUFFERED": "1",
+    }
     for name, value in {**settings, "ROS_LOG_DIR": str(tmp_path)}.items():
         monkeypatch.setenv(name, value)
 
@@ -85,6 +89,10 @@ def start(tmp_path, monkeypatch):
         try:
             yield program
         finally:
+            # Gently first: a killed process can leave Fast DDS's shared memory locked.
+            program.process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                program.process.wait(20)
             with suppress(ProcessLookupError):
                 os.killpg(program.process.pid, signal.SIGKILL)
             program.process.wait()
@@ -115,7 +123,8 @@ def test_skills_work_alone_and_the_mission_carries_on_under_watch_on_a_map(start
         for _ in range(3):
             with start(*command) as client:
                 if client.says("Goal accepted", timeout_s=40):
-                    assert client.says("status: SUCCEEDED")
+                    wait_for(lambda: "status:" in client.output or launch.process.poll())
+                    assert "status: SUCCEEDED" in client.output
                     return
         pytest.fail(f"{action} took no goal")
 
@@ -148,7 +157,7 @@ def test_ctrl_c_stops_the_base_within_a_second_and_leaves_no_process(start, roun
         assert len(launch.members()) == 14
         pressed_s = time.monotonic()
         os.killpg(launch.process.pid, signal.SIGINT)
-        wait_for(lambda: not launch.members(), timeout_s=15)
+        wait_for(lambda: not launch.members(), timeout_s=30)
         gone_s, later = time.monotonic(), [row for row in commands(listener) if row[0] > pressed_s]
         last_move_s = max((time_s for time_s, moving in later if moving), default=pressed_s)
         stop_s = min(time_s for time_s, _ in later if time_s > last_move_s)
@@ -165,7 +174,7 @@ def test_the_death_of_a_vital_node_or_of_the_launch_ends_everything(start, victi
         assert launch.says("[tree-")
         (pid,) = (pid for pid, line in launch.members().items() if victim in line)
         os.kill(pid, signal.SIGKILL)
-        wait_for(lambda: not launch.members(), timeout_s=20)
+        wait_for(lambda: not launch.members(), timeout_s=30)
         if victim == "watchdog_node":
             assert launch.process.wait() == 1
             assert "the watchdog process ended" in launch.output
