@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import pytest
 
 from rerack_bringup.gazebo import run_gazebo
 from rerack_bringup.installation import find_installation
+from rerack_bringup.supervisor import supervise
 from rerack_core.errors import MissingPartError
 from rerack_core.geometry import Pose
 from rerack_core.mission import Spectators
@@ -92,6 +93,73 @@ def test_pictures_and_collisions_come_through_and_a_killed_node_is_named(graph_p
     assert scene.shape == view.image.shape == (480, 640, 3)
     assert scene.std() > 10
     assert "blue" in {detection.label for detection in view.detections}
+
+
+@contextmanager
+def base_speeds():
+    """Yields a function that waits for the next odometry, and gives its time and speed."""
+    import rclpy
+    from nav_msgs.msg import Odometry
+    from rclpy.executors import SingleThreadedExecutor
+
+    context, heard = rclpy.Context(), []
+    context.init(args=[])
+    node = rclpy.create_node("speedometer", context=context)
+    node.create_subscription(Odometry, "/odom", heard.append, 1)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+
+    def next_speed():
+        deadline = time.monotonic() + 60
+        while not heard:
+            assert time.monotonic() < deadline, "no odometry"
+            executor.spin_once(timeout_sec=0.1)
+        message = heard.pop()
+        stamp, twist = message.header.stamp, message.twist.twist
+        return stamp.sec + stamp.nanosec / 1e9, abs(twist.linear.x) + 0.144 * abs(twist.angular.z)
+
+    try:
+        yield next_speed
+    finally:
+        node.destroy_node()
+        context.try_shutdown()
+
+
+# The robot's own nodes get the simulated time in which the base must stop with no supervisor's
+# help: the stated deadline, and 0.5 s to brake from a turn. The others' end ends the simulation.
+@pytest.mark.gazebo
+@pytest.mark.parametrize(
+    ("name", "stops_within_s"),
+    [
+        *(("tree", 2.6), ("skills", 1.0), ("watchdog", 1.2)),
+        *(("controllers", None), ("referee", None), ("relay", None), ("gazebo", None)),
+    ],
+)
+def test_killing_any_process_stops_the_robot_and_is_named(
+    graph_processes, policy, monkeypatch, name, stops_within_s
+):
+    def kill_then_supervise(observer, processes):
+        deadline = time.monotonic() + 120
+        while not (observer.progress and observer.progress.robot_time_s > 3):
+            assert time.monotonic() < deadline, "the mission did not start"
+            if observer.verdict:
+                observer.request_start()
+            observer.listen(0.1)
+        with base_speeds() as next_speed:
+            while next_speed()[1] < 0.2:
+                assert time.monotonic() < deadline, "the robot did not move"
+            mark = "world.sdf" if name == "gazebo" else f"/{name}_parameters"
+            (pid,) = (pid for pid, line in graph_processes().items() if mark in line)
+            os.kill(pid, signal.SIGKILL)
+            if stops_within_s:
+                due_s = next_speed()[0] + stops_within_s
+                while (now := next_speed())[0] < due_s + 1:
+                    assert now[0] < due_s or now[1] < 0.02
+        return supervise(observer, processes)
+
+    monkeypatch.setattr("rerack_bringup.gazebo.supervise", kill_then_supervise)
+    verdict = run_gazebo(load_scenario(), policy).verdict
+    assert (verdict.success, verdict.reason) == (False, f"the {name} process died: Killed")
 
 
 @pytest.mark.gazebo
