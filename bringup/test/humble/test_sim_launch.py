@@ -132,15 +132,15 @@ def test_skills_work_alone_and_the_mission_carries_on_under_watch_on_a_map(start
     arguments = "scenario:=scenario.yaml", "map:=room.yaml", "autostart:=false"
     with start(*LAUNCH, *arguments, "exit_when_done:=true") as launch:
         assert launch.says("the skills are ready")
-        with start("py-trees-tree-watcher") as watcher:
-            assert watcher.says("Ask the policy")  # before its first tick
+        with start("py-trees-tree-watcher") as tree, start("py-trees-blackboard-watcher") as board:
+            assert tree.says("Ask the policy", 90)  # before its first tick
+            assert board.says("move: None", 90)
             ask("/rerack/perceive", "Perceive", "{targets: [red]}")
             ask("/rerack/navigate_to_block", "NavigateToBlock", "{target: red}")
             ask("/rerack/pick", "Pick", "{color: red}")
-            with start("py-trees-blackboard-watcher") as blackboard:
-                ask("/rerack/run_mission", "RunMission", "{}")
-                assert blackboard.says("held='red'")
-            assert watcher.says("driving to block 1")
+            ask("/rerack/run_mission", "RunMission", "{}")
+            assert board.says("move: red to block 1", 10)
+            assert tree.says("docked at block 1", 10)
         assert launch.says("Referee: SUCCESS")
         assert launch.process.wait(30) == 0
 
