@@ -1,6 +1,7 @@
 """Rules and fixtures for every package's tests."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("rerack", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("rerack")
+# A background job ignores Ctrl-C, and so would the processes that the tests start and interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

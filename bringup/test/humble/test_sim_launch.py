@@ -46,7 +46,7 @@ class Program:
         self._log = log
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                ["env", "--default-signal=INT", *command],
+                command,
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
