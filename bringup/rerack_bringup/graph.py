@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rerack_bringup.installation import Installation
+from rerack_core.scenario import load_scenario
 from rerack_ros.gazebo.table import TOPIC_TABLE
 
 
@@ -33,11 +34,13 @@ def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool)
 def simulation_nodes(scenario: Path, seed: int, installation: Installation) -> list[RosNode]:
     """What makes Gazebo look like the robot. These go by their messages' stamps, not by a clock."""
     table = {"config_file": str(TOPIC_TABLE)}
+    errors: dict[str, bool | int | float | str] = {
+        "seed": seed % 2**63,
+        "odometry_error": load_scenario(scenario).physics.odometry_error,
+    }
     return [
         RosNode("referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}),
-        RosNode(
-            "controllers", _python("rerack_ros.gazebo.controllers_node"), {"seed": seed % 2**63}
-        ),
+        RosNode("controllers", _python("rerack_ros.gazebo.controllers_node"), errors),
         RosNode("bridge", (str(installation.bridge),), {**table})
         if installation.bridge
         else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table}),

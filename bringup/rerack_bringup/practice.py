@@ -13,7 +13,7 @@ from rerack_core.mission import MissionReport, Verdict
 from rerack_core.scenario import Scenario
 from rerack_core.task import Placed
 from rerack_sim.layouts import shuffled, spots_of
-from rerack_sim.rewards import RewardReferee, has_placed
+from rerack_sim.rewards import RewardReferee
 
 FAILURES_IN_A_ROW = 3
 
@@ -68,7 +68,7 @@ class Practice:
         while (
             (trial := self.learner.propose())
             and len(trial.outcome) < len(self.learner.task.colors)
-            and has_placed(verdict, trial.outcome)
+            and all(verdict.dumbbells[color].placed for color in trial.outcome)
         ):
             self._pay(trial)
         if self.learner.finished:

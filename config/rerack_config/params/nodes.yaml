@@ -47,6 +47,7 @@ referee:
 controllers:
   ros__parameters:
     seed: 0                   # of the odometry's errors
+    odometry_error: 1.0       # a factor on their size
     clock_rate_hz: 25.0       # each tick wakes every node
     publish_tf: false         # odom to base_footprint, which Nav2 and RViz need
 relay:

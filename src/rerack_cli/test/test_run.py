@@ -42,7 +42,7 @@ def test_a_saved_policy_runs_the_course_with_no_ros_and_no_torch(tmp_path):
     assert (result["success"], result["collisions"], result["recoveries"]) == (True, 0, 0)
     assert result["robot_time_s"] > runs.driving_time_s(load_scenario()) > 50
     assert result["dumbbells"]["red"] == pytest.approx(
-        {"x": -1.7, "y": 2, "upright": True}, abs=0.03
+        {"x": -1.7, "y": 2, "upright": True, "placed": True}, abs=0.03
     )
 
 

@@ -43,6 +43,7 @@ class DumbbellVerdict:
     x: float
     y: float
     upright: bool
+    placed: bool  # released, at rest and upright at its goal
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,9 @@ class Referee:
             reason="; ".join(faults) or "every dumbbell is placed at its goal",
             collisions=self.collisions,
             dumbbells={
-                color: DumbbellVerdict(truth.x, truth.y, truth.tilt_rad < UPRIGHT_RAD)
+                color: DumbbellVerdict(
+                    truth.x, truth.y, truth.tilt_rad < UPRIGHT_RAD, not self._fault(color, truth)
+                )
                 for color, truth in truths.items()
             },
         )

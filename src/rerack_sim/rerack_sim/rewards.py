@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rerack_core.learning.learner import RESTART
-from rerack_core.mission import Verdict
 from rerack_core.policy import Policy
 from rerack_core.policy_files import describe_state
 from rerack_core.scenario import Scenario
@@ -23,12 +22,6 @@ class Mistake:
 
     def __str__(self) -> str:
         return self.explanation
-
-
-def has_placed(verdict: Verdict, colors: Iterable[str]) -> bool:
-    """Whether these are released, at rest and upright at their goals in the verdict's world."""
-    # A reason names each dumbbell that is not.
-    return set(colors) <= verdict.dumbbells.keys() - verdict.reason.split()
 
 
 class RewardReferee:

@@ -35,7 +35,8 @@ class ControllersNode(RerackNode):
         super().__init__("controllers", **options)
         self._robot = robot_model()
         self._motors = MotorDriver(self._robot)
-        self._odometer = WheelOdometer(self._robot, np.random.default_rng(self.settings["seed"]))
+        rng = np.random.default_rng(self.settings["seed"])
+        self._odometer = WheelOdometer(self._robot, rng, self.settings["odometry_error"])
         self._time_s = self._command_s = -math.inf
         self._command = self._velocity = (0.0, 0.0)
         self._odometry = Odometry(child_frame_id=topics.BASE_FRAME)

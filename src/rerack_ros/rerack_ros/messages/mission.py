@@ -35,5 +35,5 @@ def verdict_message(verdict: Verdict, stamp: Time) -> msg.Verdict:
 
 
 def verdict_of(message: msg.Verdict) -> Verdict:
-    dumbbells = {d.color: DumbbellVerdict(d.x, d.y, d.upright) for d in message.dumbbells}
+    dumbbells = {d.color: DumbbellVerdict(d.x, d.y, d.upright, d.placed) for d in message.dumbbells}
     return Verdict(message.success, message.reason, message.collisions, dumbbells)

@@ -29,7 +29,7 @@ TREAD_M = 0.001
 BEAM_LIFT_RAD = 0.004
 
 
-def robot_urdf(systems: Systems) -> Element:
+def robot_urdf(systems: Systems, friction_factor: float) -> Element:
     urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
     for name in FINGER_JOINTS:
         _adapt_finger(urdf, name)
@@ -39,7 +39,8 @@ def robot_urdf(systems: Systems) -> Element:
             inertia.set(axis, str(float(inertia.attrib[axis]) + ROTOR_KG_M2))
     for name in WHEEL_JOINTS:
         _child_of(urdf, name).findall("collision/geometry/cylinder")[0].set("length", str(TREAD_M))
-    for link, friction in world.LINK_FRICTION.items():
+    for link, usual in world.LINK_FRICTION.items():
+        friction = usual * friction_factor
         add(urdf, "gazebo", mu1=friction, mu2=friction).set("reference", link)
     _add_servos(add(urdf, "gazebo"), systems)
     _add_camera(ElementTree.SubElement(urdf, "gazebo", reference="camera_rgb_frame"))

@@ -17,7 +17,7 @@ TIME_STEP_S = 0.004
 TRUTH_RATE_HZ = 2
 SOLE_M = 0.002
 # A contact takes the lower of its two frictions, so this lets the wheels' and fingers' own apply.
-GRIPPED_FRICTION = max(world.LINK_FRICTION.values())
+GRIPPED_FRICTION = 10 * max(world.LINK_FRICTION.values())
 GAMMA = 2.2
 # These bring the faces in shade and in the sun to the embedded body's brightness.
 AMBIENT_GAIN = 1.68
@@ -53,7 +53,7 @@ def write_world(scenario: Scenario, folder: Path, options: Options) -> Path:
         _add_overview(root, scenario)
     robot = add(root, "include", uri=robot_file, pose=_pose(scenario.robot, 0))
     add(robot, "name").text = world.ROBOT
-    ElementTree(robot_urdf(systems)).write(robot_file)
+    ElementTree(robot_urdf(systems, scenario.physics.friction)).write(robot_file)
     ElementTree(sdf).write(world_file)
     return world_file
 
