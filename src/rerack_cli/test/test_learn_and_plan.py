@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,24 +6,10 @@ from PIL import Image
 
 import rerack_config
 from rerack_cli.learning import learn_policy
-from rerack_cli.main import main
 from rerack_core.scenario import load_scenario, save_scenario
 from rerack_core.task import RewardRules
 
 PLAN = [{"color": "red", "block": 3}, {"color": "green", "block": 1}, {"color": "blue", "block": 2}]
-
-
-@pytest.fixture
-def rerack(capsys, tmp_path, monkeypatch):
-    """Runs a command in an empty folder, and gives its status with its JSON or its complaint."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        status = main([*map(str, words), "--json"])
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if out else err
-
-    return run
 
 
 def test_learn_writes_nothing_unless_asked(rerack, tmp_path):

@@ -4,6 +4,8 @@ import os
 import shlex
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
@@ -114,3 +116,14 @@ def test_the_benchmark_resumes_and_its_replay_command_repeats_a_failure(capsys, 
     [failure] = summary["troubled"]
     assert main([*shlex.split(failure["replay"])[1:], "--json"]) == 1
     assert json.loads(capsys.readouterr().out)["reason"] == failure["reason"]
+
+
+def test_a_killed_benchmark_leaves_no_worker():
+    command = [sys.executable, "-m", "rerack_cli", "bench", "mission", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as bench:
+        children = Path(f"/proc/{bench.pid}/task/{bench.pid}/children")
+        while len(children.read_text().split()) < 3:  # two workers and Python's resource tracker
+            time.sleep(0.05)
+        bench.kill()
+        # Each worker holds the pipe open for as long as it lives.
+        assert b"seed" not in bench.communicate(timeout=60)[1]

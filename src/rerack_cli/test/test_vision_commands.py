@@ -1,4 +1,3 @@
-import json
 import shutil
 import sys
 from pathlib import Path
@@ -16,19 +15,6 @@ from rerack_core.body import Box, Detection
 
 FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans-Bold.ttf"
 THREE, SEVEN = rerack_config.TEXTURES / "3.png", rerack_config.TEXTURES / "7.png"
-
-
-@pytest.fixture
-def rerack(capsys, tmp_path, monkeypatch):
-    """Runs a command in an empty folder, and gives its status with its JSON or its complaint."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        status = main([*map(str, words), "--json"])
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if out else err
-
-    return run
 
 
 def test_see_reports_each_image_in_order(rerack, tmp_path):

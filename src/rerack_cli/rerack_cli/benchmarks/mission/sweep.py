@@ -8,6 +8,7 @@ import os
 import shutil
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -69,7 +70,13 @@ def _run_all(cases: list[Case], jobs: int) -> Iterator[Run]:
 
 
 def _defer_to_parent() -> None:
+    def end_with_parent() -> None:  # which cannot end its workers if it is killed
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _load(path: Path) -> Run:
