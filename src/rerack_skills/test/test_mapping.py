@@ -63,6 +63,11 @@ def test_a_dumbbell_is_placed_by_its_handle_and_forgotten_when_it_has_gone(paper
     assert look(paper, 3).find("red") is None
 
 
+def test_a_dumbbell_that_shows_only_its_head_is_not_taken_to_be_far_off(paper):
+    paper.detections = [seen("red", 3.0, 0.5, 0.254, 0.381, 0.14)]
+    assert look(paper).find("red").pose.xy == pytest.approx((3.0, 0.5), abs=0.2)
+
+
 def test_a_fallen_dumbbell_is_avoided_though_the_lidar_passes_over_it(paper):
     paper.detections = [seen("red", 1.5, 0, 0, 0.127, 0.38)]
     assert [landmark.label for landmark in look(paper).all()] == ["fallen red"]

@@ -12,6 +12,7 @@ import numpy as np
 from rerack_core.body import Box, Detection, Intrinsics
 from rerack_core.geometry import Array, Pose, lengths, wrap
 from rerack_core.props import PropSizes
+from rerack_core.robot_model import robot_model
 from rerack_skills.mapping.sweep import Post, Sweep
 
 UNKNOWN = 10.0  # a sigma that says nothing
@@ -41,6 +42,11 @@ def sight(
         rough = _rough(ray, (range_per_height + 1) * sizes.cube_m, sizes.cube_m)
         return replace(rough, is_fallen=True) if is_whole else None
     range_m = range_per_height * sizes.dumbbell_height_m + sizes.cube_m / 2
+    if box.y + box.height < intrinsics.centre_y:
+        # Its foot is hidden, so only the height of its top above the horizon tells the range.
+        top_m = sizes.dumbbell_height_m - robot_model().position_of("camera_rgb_frame")[2]
+        by_top_m = range_per_height * box.height / (intrinsics.centre_y - box.y) * top_m
+        range_m = min(range_m, by_top_m + sizes.cube_m / 2)
     half_angle = box.width / 2 / intrinsics.focal / (1 + slope**2)
     return _sight_dumbbell(ray, range_m, _is_cut(box, intrinsics), half_angle, sweep)
 
