@@ -35,6 +35,7 @@ services:
     devices: [/dev/ttyACM0, /dev/ttyUSB0, /dev/video0]   # the OpenCR, the lidar, the camera
     environment:
       LDS_MODEL: ${LDS_MODEL:-}
+      ROS_HOME: /ros-home   # camera drivers look for their calibration under it
     volumes:
-      - ${HOME}/.ros/camera_info:/root/.ros/camera_info:ro
+      - ${HOME}/.ros/camera_info:/ros-home/camera_info:ro
     command: [ros2, launch, rerack_bringup, hardware.launch.py, "camera:=v4l2_camera"]
