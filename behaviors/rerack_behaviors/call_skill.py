@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from py_trees.common import Status
 
@@ -31,7 +32,10 @@ class Setback:
 
 
 class CallSkill(Leaf):
-    """Makes its goal from the current move, and cancels it when interrupted."""
+    """Makes its goal from the current move, and cancels it when interrupted.
+
+    `answer` is what the skill last answered, if it is one that answers.
+    """
 
     def __init__(
         self,
@@ -46,6 +50,7 @@ class CallSkill(Leaf):
         self._call: SkillCall | None = None
         self._started_s = 0.0
         self.failures = 0
+        self.answer: Any = None
 
     def initialise(self) -> None:
         self._started_s = self._clock()
@@ -64,6 +69,7 @@ class CallSkill(Leaf):
         self.board.belief = outcome.belief or self.board.belief
         self.feedback_message = outcome.message
         if outcome.code == Code.OK:
+            self.answer = outcome.answer
             return Status.SUCCESS
         if outcome.code == Code.BUSY and self._clock() - self._started_s < BUSY_PATIENCE_S:
             return Status.RUNNING

@@ -9,6 +9,7 @@ from rerack_core.body import Readings
 from rerack_core.mission import MissionReport, Spectators, Verdict
 from rerack_core.policy import Policy
 from rerack_core.scenario import Scenario
+from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_skills.host import SkillHost
 from rerack_skills.vision import make_detector
@@ -27,7 +28,7 @@ def run_embedded(
     """The same seed gives the same run. Every skill has a deadline, so this ends."""
     started_s = time.perf_counter()
     spectators = spectators or Spectators()
-    host = SkillHost()
+    host = SkillHost(skills=ROBOT_SKILLS)
     with (
         closing(EmbeddedBody(scenario, make_detector(reader), seed, faults)) as body,
         closing(Mission(policy, host, clock=lambda: readings.time_s)) as mission,

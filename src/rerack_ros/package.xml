@@ -24,6 +24,7 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_gym</exec_depend>
   <exec_depend>rerack_interfaces</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>

@@ -1,11 +1,12 @@
 """The port to the skills: their goals, their outcome, and how a caller follows one.
 
-Each goal class has a ROS 2 action of the same name and fields.
+Each goal class has a ROS 2 action of the same name and fields. Its result is an Outcome and, if
+the goal has an `answer_type`, an `answer` with that type's fields.
 """
 
 import enum
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, ClassVar, Protocol
 
 from rerack_core.geometry import Pose
 
@@ -13,6 +14,8 @@ from rerack_core.geometry import Pose
 @dataclass(frozen=True)
 class Goal:
     """A request to one skill."""
+
+    answer_type: ClassVar[type | None] = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Place(Goal):
     block: int
 
 
+# Those that every mission needs.
 GOALS: tuple[type[Goal], ...] = (Perceive, NavigateToBlock, Pick, Place)
 
 
@@ -103,6 +107,7 @@ class Outcome:
     code: Code
     message: str = ""
     belief: Belief | None = None  # None when no skill server answered
+    answer: Any = None  # of the goal's `answer_type`, once it has succeeded
 
 
 class SkillCall(Protocol):

@@ -2,7 +2,7 @@
 
 import math
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -20,13 +20,21 @@ HEARTBEAT_PERIOD_S = 0.5
 
 
 class ActionSkills:
-    def __init__(self, node: Node, server_timeout_s: float) -> None:
+    """`needed` are the goals whose servers count as missing. Any other can be sent too."""
+
+    def __init__(
+        self, node: Node, server_timeout_s: float, needed: Iterable[type[Goal]] = GOALS
+    ) -> None:
         self.node, self.server_timeout_s = node, server_timeout_s
         self.heartbeat = node.create_publisher(UUID, topics.HEARTBEAT, 10)
-        self.clients = {
-            kind: ActionClient(node, action_type(kind), action_name(kind)) for kind in GOALS
-        }
+        self._clients: dict[type[Goal], ActionClient] = {}
+        self._needed = {action_name(kind): self.client_for(kind) for kind in needed}
         self._calls: list[ActionCall] = []
+
+    def client_for(self, kind: type[Goal]) -> ActionClient:
+        if kind not in self._clients:
+            self._clients[kind] = ActionClient(self.node, action_type(kind), action_name(kind))
+        return self._clients[kind]
 
     def start(self, goal: Goal) -> "ActionCall":
         self._calls = [call for call in self._calls if call.outcome is None]
@@ -42,8 +50,8 @@ class ActionSkills:
 
     def missing(self) -> list[str]:
         return [
-            f"a server for {action_name(kind)}"
-            for kind, client in self.clients.items()
+            f"a server for {name}"
+            for name, client in self._needed.items()
             if not client.server_is_ready()
         ]
 
@@ -88,7 +96,7 @@ class ActionCall:
             self._handle.cancel_goal_async()
 
     def _try_to_send(self, time_s: float) -> None:
-        client = self._skills.clients[type(self._goal)]
+        client = self._skills.client_for(type(self._goal))
         if any(call.poll() is None for call in self._after):
             self._heard_s = time_s
         elif client.server_is_ready():
@@ -111,7 +119,7 @@ class ActionCall:
 
     def _on_result(self, result: Future) -> None:
         self._handle, reply = None, result.result()
-        outcome = outcome_of(reply.result.outcome)
+        outcome = outcome_of(type(self._goal), reply.result)
         # A server that raises, or has forgotten the goal, sends an empty result, which reads as OK.
         if outcome.code is Code.OK and reply.status != GoalStatus.STATUS_SUCCEEDED:
             outcome = Outcome(Code.INTERNAL, f"the server of {self._name} gave no outcome")

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,8 @@ from unique_identifier_msgs.msg import UUID
 
 from rerack_core.skill import GOALS, Code, Goal, Outcome, SkillCall, SkillClient
 from rerack_ros import topics
-from rerack_ros.messages.skill import action_name, action_type, goal_of, outcome_message
+from rerack_ros.messages.records import record_of
+from rerack_ros.messages.skill import action_name, action_type, result_message
 from rerack_ros.nodes import now_s
 
 # Feedback repeats at this period even when unchanged, which tells the client that the server lives.
@@ -35,7 +37,13 @@ class _Job:
 class SkillServer:
     """Call `update` after each step of the skills."""
 
-    def __init__(self, node: Node, skills: SkillClient, client_timeout_s: float) -> None:
+    def __init__(
+        self,
+        node: Node,
+        skills: SkillClient,
+        client_timeout_s: float,
+        kinds: Iterable[type[Goal]] = GOALS,
+    ) -> None:
         self._node, self._skills, self._client_timeout_s = node, skills, client_timeout_s
         self._jobs: list[_Job] = []
         node.create_subscription(UUID, topics.HEARTBEAT, self._hear_client, 10)
@@ -48,7 +56,7 @@ class SkillServer:
                 cancel_callback=lambda _: CancelResponse.ACCEPT,
                 result_timeout=30,  # each result that is kept slows all later goals
             )
-            for kind in GOALS
+            for kind in kinds
         ]
 
     @property
@@ -75,7 +83,7 @@ class SkillServer:
             self._cancel(job, cause)
 
     async def _execute(self, kind: type[Goal], handle: ServerGoalHandle) -> Any:
-        call = self._skills.start(goal_of(kind, handle.request))
+        call = self._skills.start(record_of(handle.request, kind))
         job = _Job(kind, handle, call, Future(executor=self._node.executor))
         # The executor looks at a waiting coroutine only when something wakes it.
         job.outcome.add_done_callback(lambda _: None)
@@ -88,7 +96,7 @@ class SkillServer:
             handle.canceled()
         else:
             handle.abort()
-        return action_type(kind).Result(outcome=outcome_message(outcome))
+        return result_message(kind, outcome)
 
     def _cancel(self, job: _Job, cause: str) -> None:
         if not job.cancelled:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_core.errors import InputError
+from rerack_gym.skills import ROBOT_SKILLS
 from rerack_interfaces.msg import Readiness
 from rerack_ros import topics
 from rerack_ros.body import RosBody
@@ -25,12 +26,17 @@ class SkillsNode(RerackNode):
         super().__init__("skills")
         self._nav2, self._moveit = self._open_nav2(), self._open_moveit()
         self._host = SkillHost(
-            prop_sizes(self), self._nav2 or travel_directly, self._moveit or plan_directly
+            prop_sizes(self),
+            self._nav2 or travel_directly,
+            self._moveit or plan_directly,
+            ROBOT_SKILLS,
         )
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
         detector = make_detector(self.settings["reader"], colors)
         self._body = RosBody(self, detector, compressed=self.settings["compressed"])
-        self._server = SkillServer(self, self._host, self.settings["client_timeout_s"])
+        self._server = SkillServer(
+            self, self._host, self.settings["client_timeout_s"], ROBOT_SKILLS
+        )
         self._display = Display(self)
         self._readiness = self.create_publisher(Readiness, topics.READINESS, topics.LATCHED)
         self._missing: list[str] | None = None

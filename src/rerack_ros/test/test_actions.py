@@ -147,7 +147,7 @@ def test_a_goal_is_cancelled_when_its_client_dies(graph, rig):
     [(Code.OK, "SUCCEEDED"), (Code.BLOCKED, "ABORTED"), (Code.CANCELLED, "CANCELED")],
 )
 def test_a_plain_action_client_needs_no_heartbeat(graph, rig, code, status):
-    answer = rig.client.clients[Place].send_goal_async(goal_message(Place(2)))
+    answer = rig.client.client_for(Place).send_goal_async(goal_message(Place(2)))
     graph.advance_until(answer.done)
     graph.advance(2.4)
     assert not rig.skills[0].cancels

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,12 +19,12 @@ from rerack_skills.perceive import SEARCH_DEADLINE_S, perceive
 from rerack_skills.pick import pick
 from rerack_skills.place import place
 from rerack_skills.robot import ArmPlanner, Robot, Travel
-from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+from rerack_skills.stepper import STAND_STILL, Done, SkillError, Steps
 
 
 @dataclass(frozen=True)
 class Skill:
-    run: Callable[[Robot, Any], Steps[str]]  # returns the outcome's message
+    run: Callable[[Robot, Any], Steps[str | Done]]
     deadline_s: float
 
 
@@ -60,7 +60,7 @@ class Call:
 class _Run:
     call: Call
     started_s: float | None = None
-    steps: Steps[str] | None = None
+    steps: Steps[str | Done] | None = None
 
 
 class SkillHost:
@@ -71,7 +71,9 @@ class SkillHost:
         sizes: PropSizes = COURSE_SIZES,
         travel: Travel = travel_directly,
         plan_arm: ArmPlanner = plan_directly,
+        skills: Mapping[type[Goal], Skill] = SKILLS,
     ) -> None:
+        self.skills = skills
         self._settings = sizes, travel, plan_arm
         self._runs: list[_Run] = []  # the first runs; any others wait for a cancelled one to stop
         self._stepped_s = 0.0
@@ -84,7 +86,9 @@ class SkillHost:
     def start(self, goal: Goal) -> Call:
         call = Call(goal)
         running = next((run.call.goal for run in self._runs if not run.call.is_cancelled), None)
-        if running:
+        if type(goal) not in self.skills:
+            call.outcome = Outcome(Code.NO_SERVER, f"this robot has no {type(goal).__name__} skill")
+        elif running:
             call.outcome = Outcome(Code.BUSY, f"{type(running).__name__} is running", self.belief)
         else:
             self._runs.append(_Run(call))
@@ -100,8 +104,9 @@ class SkillHost:
             return STAND_STILL
         try:
             return self._advance(self._runs[0], readings, period_s)
-        except StopIteration as done:
-            self._finish(Code.OK, done.value)
+        except StopIteration as end:
+            done = end.value if isinstance(end.value, Done) else Done(end.value, None)
+            self._finish(Code.OK, done.message, done.answer)
             return STAND_STILL
         except SkillError as error:
             self._finish(error.code, str(error))
@@ -117,7 +122,7 @@ class SkillHost:
         return Command(arm=timed(np.array([self.robot.arm_joints] * 2)))
 
     def _advance(self, run: _Run, readings: Readings, period_s: float) -> Command:
-        call, skill = run.call, SKILLS[type(run.call.goal)]
+        call, skill = run.call, self.skills[type(run.call.goal)]
         if run.started_s is None:
             run.started_s = readings.time_s
         running_s = readings.time_s - run.started_s
@@ -151,8 +156,8 @@ class SkillHost:
             for sensor, reading in zip(STALE_S, latest, strict=True)
         }
 
-    def _finish(self, code: Code, message: str) -> None:
+    def _finish(self, code: Code, message: str, answer: object = None) -> None:
         run = self._runs.pop(0)
         if run.steps:
             run.steps.close()
-        run.call.outcome = Outcome(code, message, self.belief)
+        run.call.outcome = Outcome(code, message, self.belief, answer)

@@ -6,7 +6,7 @@ returning, or by raising SkillError; a cancel closes it.
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -17,6 +17,14 @@ T = TypeVar("T")
 Steps = Generator[Command, None, T]
 
 STAND_STILL = Command()
+
+
+@dataclass(frozen=True)
+class Done:
+    """What a skill returns if it has an answer. The others return just their message."""
+
+    message: str
+    answer: object
 
 
 class SkillError(Exception):

@@ -1,12 +1,11 @@
 """The skills' goals and outcomes. A goal's class has an action of the same name and fields."""
 
-import dataclasses
 import re
 from typing import Any
 
-from rerack_core.geometry import Pose
-from rerack_core.skill import Belief, Code, Goal, Landmark, Outcome
+from rerack_core.skill import Belief, Code, Goal, Outcome
 from rerack_interfaces import action, msg
+from rerack_ros.messages.records import message_of, record_of
 
 
 def action_type(kind: type[Goal]) -> Any:
@@ -18,47 +17,21 @@ def action_name(kind: type[Goal]) -> str:
 
 
 def goal_message(goal: Goal) -> Any:
-    return action_type(type(goal)).Goal(**dataclasses.asdict(goal))
+    return message_of(goal, action_type(type(goal)).Goal)
 
 
-def goal_of(kind: type[Goal], message: Any) -> Goal:
-    values = (getattr(message, field.name) for field in dataclasses.fields(kind))
-    return kind(*(tuple(value) if isinstance(value, list) else value for value in values))
+def result_message(kind: type[Goal], outcome: Outcome) -> Any:
+    result = action_type(kind).Result()
+    belief = [message_of(outcome.belief, msg.Belief)] if outcome.belief else []
+    result.outcome = msg.Outcome(code=int(outcome.code), message=outcome.message, belief=belief)
+    if outcome.answer is not None:
+        result.answer = message_of(outcome.answer, type(result.answer))
+    return result
 
 
-def outcome_message(outcome: Outcome) -> msg.Outcome:
-    belief = [_belief_message(outcome.belief)] if outcome.belief else []
-    return msg.Outcome(code=int(outcome.code), message=outcome.message, belief=belief)
-
-
-def outcome_of(message: msg.Outcome) -> Outcome:
-    return Outcome(Code(message.code), message.message, *map(_belief_of, message.belief))
-
-
-def _belief_message(belief: Belief) -> msg.Belief:
-    landmarks = [
-        msg.Landmark(
-            label=landmark.label,
-            pose=_pose_message(landmark.pose),
-            confidence=float(landmark.confidence),
-            sigma_m=float(landmark.sigma_m),
-        )
-        for landmark in belief.landmarks
-    ]
-    return msg.Belief(robot=_pose_message(belief.robot), landmarks=landmarks, held=belief.held)
-
-
-def _belief_of(message: msg.Belief) -> Belief:
-    landmarks = (
-        Landmark(landmark.label, _pose_of(landmark.pose), landmark.confidence, landmark.sigma_m)
-        for landmark in message.landmarks
-    )
-    return Belief(_pose_of(message.robot), tuple(landmarks), message.held)
-
-
-def _pose_message(pose: Pose) -> msg.FloorPose:
-    return msg.FloorPose(x=float(pose.x), y=float(pose.y), yaw=float(pose.yaw))
-
-
-def _pose_of(message: msg.FloorPose) -> Pose:
-    return Pose(message.x, message.y, message.yaw)
+def outcome_of(kind: type[Goal], result: Any) -> Outcome:
+    code = Code(result.outcome.code)
+    belief = next((record_of(belief, Belief) for belief in result.outcome.belief), None)
+    has_answer = kind.answer_type and code is Code.OK
+    answer = record_of(result.answer, kind.answer_type) if has_answer else None
+    return Outcome(code, result.outcome.message, belief, answer)
