@@ -1,13 +1,17 @@
 """Pick: reach for the handle, squeeze it, lift, and confirm that it is held."""
 
+import math
+
 from rerack_core.props import COLORS, name_of
 from rerack_core.skill import Code, Pick
 from rerack_skills.arm import motions
 from rerack_skills.goals import checked_label
 from rerack_skills.robot import Robot
-from rerack_skills.stepper import SkillError, Steps, until
+from rerack_skills.stepper import SkillError, Steps
 
 LIFTED_M = 0.04
+# At the grasp a heavy load takes all the shoulder's torque, so the lift also shortens the lever.
+DRAWN_IN_M = 0.045
 
 
 def pick(robot: Robot, goal: Pick) -> Steps[str]:
@@ -31,9 +35,9 @@ def pick(robot: Robot, goal: Pick) -> Steps[str]:
     robot.world.remove_dumbbell(color, robot.pose.to_parent(robot.gripper_point[:2]))
 
     robot.stage = "lifting"
-    # The arm carries on to its driving pose by itself, so the base need not wait for it.
-    clear_m = robot.gripper_point[2] + LIFTED_M
-    yield from until(lambda: robot.gripper_point[2] > clear_m, motions.stow(robot))
+    # The arm takes its driving pose on the way, so the base need not wait for that.
+    lift = -DRAWN_IN_M * math.cos(turn), -DRAWN_IN_M * math.sin(turn), LIFTED_M
+    yield from motions.move_straight(robot, robot.gripper_point + lift, motions.LIFTING_PACE)
     if not robot.held:
         raise SkillError(Code.GRASP_MISSED, f"{name_of(color)} slipped out")
     return f"holds {name_of(color)}"

@@ -66,11 +66,10 @@ def move_to(robot: Robot, goal: Array) -> Steps[None]:
         yield from _follow(robot, trajectory)
 
 
-def move_straight(robot: Robot, point: Array) -> Steps[None]:
+def move_straight(robot: Robot, point: Array, pace: float = 1.0) -> Steps[None]:
     line = np.linspace(robot.gripper_point, point, 16)[1:]
-    yield from _follow(
-        robot, timed(np.array([robot.arm_joints, *(joints_for(robot, p) for p in line)]))
-    )
+    path = np.array([robot.arm_joints, *(joints_for(robot, p) for p in line)])
+    yield from _follow(robot, timed(path, pace))
 
 
 def open_gripper(robot: Robot) -> Steps[None]:
