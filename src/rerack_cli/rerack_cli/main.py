@@ -4,6 +4,7 @@ import argparse
 import importlib
 import json
 import pkgutil
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
@@ -23,7 +24,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    args = build_parser().parse_args(words)
+    args.command_line = shlex.join(["rerack", *words])
     # A kill then unwinds like Ctrl-C, so that child processes and scratch files are cleaned up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

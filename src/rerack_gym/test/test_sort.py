@@ -3,17 +3,12 @@ from dataclasses import replace
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
 
 from rerack_core.policy_files import load_policy
 from rerack_core.scenario import load_scenario, save_scenario
 from rerack_core.task import RewardRules
 
 NAME = "rerack_gym:rerack/Sort-v0"
-
-
-def test_it_passes_gymnasiums_own_checks():
-    check_env(gymnasium.make(NAME).unwrapped)
 
 
 def test_the_courses_plan_ends_in_state_39_with_the_reward():

@@ -1,7 +1,5 @@
 """The built-in reader: a small convolutional network, run by NumPy."""
 
-import io
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,9 +7,9 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from rerack_core.archives import read_arrays
 from rerack_core.body import Box, Image
 from rerack_core.errors import InputError
-from rerack_core.files import read_bytes
 from rerack_skills.vision.candidates import PATCH_COLUMNS, PATCH_ROWS, patch_of
 
 Floats = NDArray[np.float32]
@@ -86,17 +84,13 @@ def write_layers(layers: Sequence[Layer], path: Path) -> None:
 def load_layers(path: Path) -> list[Layer]:
     """Read and check a weights file. Raises InputError."""
     sizes = [size for ins, outs in SHAPES for size in (ins * outs, outs)]
-    not_weights = InputError(
-        f"{path}: not a reader's weights. Make some with 'rerack train digits'."
-    )
+    complaint = "not a reader's weights. Make some with 'rerack train digits'."
+    arrays = read_arrays(path, LIMIT_BYTES, complaint)
     try:
-        with np.load(io.BytesIO(read_bytes(path, LIMIT_BYTES)), allow_pickle=False) as file:
-            if sum(entry.file_size for entry in file.zip.infolist()) > LIMIT_BYTES:
-                raise not_weights
-            if int(file["version"]) > FORMAT_VERSION:
-                raise InputError(f"{path}: written by a newer Rerack. Upgrade Rerack to read it.")
-            values = file["values"].astype(np.float32).reshape(sum(sizes))
-    except (AttributeError, EOFError, KeyError, OSError, TypeError, ValueError, zipfile.BadZipFile):
-        raise not_weights from None
+        if int(arrays["version"]) > FORMAT_VERSION:
+            raise InputError(f"{path}: written by a newer Rerack. Upgrade Rerack to read it.")
+        values = arrays["values"].astype(np.float32).reshape(sum(sizes))
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{path}: {complaint}") from None
     parts = np.split(values, np.cumsum(sizes))
     return [(parts[2 * i].reshape(shape), parts[2 * i + 1]) for i, shape in enumerate(SHAPES)]

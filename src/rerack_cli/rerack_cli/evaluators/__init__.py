@@ -1,0 +1,1 @@
+"""A module or package for each `rerack eval NAME`. Like a command, each has `register`."""

@@ -1,0 +1,39 @@
+"""Reads .npz files of plain arrays, within a size limit and never through pickle."""
+
+import io
+import tokenize
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rerack_core.errors import InputError
+from rerack_core.files import read_bytes
+
+Arrays = dict[str, NDArray[Any]]
+
+# What zipfile and NumPy raise for a damaged file. A false shape can ask for any amount of memory.
+_DAMAGE = (
+    *(EOFError, MemoryError, OSError, OverflowError, RuntimeError, SyntaxError, TypeError),
+    *(ValueError, tokenize.TokenError, zipfile.BadZipFile, zlib.error),
+)
+
+
+def read_arrays(path: Path, limit_bytes: int, complaint: str) -> Arrays:
+    """`complaint` says what a broken file is not, and the remedy. Raises InputError."""
+    content = read_bytes(path, limit_bytes)
+    arrays = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limit_bytes:
+                raise InputError(f"{path}: unpacks past {limit_bytes:,} bytes, so {complaint}")
+            for name in archive.namelist():
+                with archive.open(name) as member:
+                    array = np.lib.format.read_array(member, allow_pickle=False)
+                arrays[name.removesuffix(".npy")] = array
+    except _DAMAGE:
+        raise InputError(f"{path}: {complaint}") from None
+    return arrays

@@ -1,0 +1,1 @@
+"""What the learned tasks share: policy files, NumPy networks and training runs."""
