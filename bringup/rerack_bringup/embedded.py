@@ -45,6 +45,8 @@ def run_embedded(
                 on_verdict(body.verdict())
             if progress.finished:
                 wall_time_s = time.perf_counter() - started_s
-                return MissionReport(body.verdict(), progress, wall_time_s, (*body.faults_struck,))
+                return MissionReport(
+                    body.verdict(), progress, wall_time_s, (*body.saboteur.struck,)
+                )
             body.act(host.step(readings))
             readings = body.sense()

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import yaml
@@ -36,6 +36,7 @@ def run_gazebo(
     *,
     seed: int = 0,
     reader: str = "builtin",
+    faults: Sequence[str] = (),
     spectators: Spectators | None = None,
     gui: bool = False,
     on_verdict: Callable[[Verdict], None] | None = None,
@@ -48,7 +49,7 @@ def run_gazebo(
 
     # ros_gz_bridge passes on every physics step, which the nodes can follow only in real time.
     speed = EASYOCR_SPEED if reader == "easyocr" else 1.0 if gui or installation.bridge else SPEED
-    options = Options(speed, bool(spectators.on_scene), gui, installation.fortress)
+    options = Options(speed, bool(spectators.on_scene), gui, installation.fortress, bool(faults))
     with tempfile.TemporaryDirectory(prefix="rerack-") as scratch, private_graph():
         folder = Path(scratch)
         os.environ.update(ONE_THREAD, ROS_LOG_DIR=scratch)
@@ -61,7 +62,7 @@ def run_gazebo(
                 save_policy(policy, folder / "policy.json")
                 for node in (
                     *mission_nodes(folder / "policy.json", reader, sim_time=True, autostart=False),
-                    *simulation_nodes(folder / "scenario.yaml", seed, installation),
+                    *simulation_nodes(folder / "scenario.yaml", seed, installation, faults),
                 ):
                     processes.start(node.name, command_line(node, folder))
                 with observing(spectators) as observer:
@@ -70,7 +71,7 @@ def run_gazebo(
         finally:
             if logs := os.environ.get("RERACK_LOGS"):
                 shutil.copytree(folder, logs, dirs_exist_ok=True)
-    return MissionReport(verdict, progress, time.monotonic() - started_s)
+    return MissionReport(verdict, progress, time.monotonic() - started_s, observer.faults_struck)
 
 
 def _start_gazebo(

@@ -1,13 +1,14 @@
 """The graph's processes, described once for the supervisor and for launch files."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from rerack_bringup.installation import Installation
 from rerack_core.scenario import load_scenario
-from rerack_ros.gazebo.table import TOPIC_TABLE
+from rerack_ros.gazebo.table import SET_POSE, TOPIC_TABLE
 
 
 @dataclass(frozen=True)
@@ -31,20 +32,43 @@ def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool)
     ]
 
 
-def simulation_nodes(scenario: Path, seed: int, installation: Installation) -> list[RosNode]:
+def simulation_nodes(
+    scenario: Path, seed: int, installation: Installation, faults: Sequence[str] = ()
+) -> list[RosNode]:
     """What makes Gazebo look like the robot. These go by their messages' stamps, not by a clock."""
     table = {"config_file": str(TOPIC_TABLE)}
     errors: dict[str, bool | int | float | str] = {
         "seed": seed % 2**63,
         "odometry_error": load_scenario(scenario).physics.odometry_error,
     }
-    return [
-        RosNode("referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}),
-        RosNode("controllers", _python("rerack_ros.gazebo.controllers_node"), errors),
+    referee = RosNode(
+        "referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}
+    )
+    controllers = RosNode("controllers", _python("rerack_ros.gazebo.controllers_node"), errors)
+    bridge = (
         RosNode("bridge", (str(installation.bridge),), {**table})
         if installation.bridge
-        else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table}),
-    ]
+        else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table})
+    )
+    if not faults:
+        return [referee, controllers, bridge]
+    sabotage = {
+        "scenario": str(scenario),
+        "faults": ",".join(faults),
+        "seed": errors["seed"],
+        "bridged": bool(installation.bridge),
+    }
+    saboteur = RosNode("saboteur", _python("rerack_ros.gazebo.saboteur_node"), sabotage)
+    return [referee, controllers, saboteur, _through_saboteur(bridge, installation)]
+
+
+def _through_saboteur(bridge: RosNode, installation: Installation) -> RosNode:
+    from rerack_ros import topics  # needs rclpy
+
+    service = [f"{SET_POSE}@ros_gz_interfaces/srv/SetEntityPose"] if installation.bridge else []
+    rules = [f"{topic}:={topics.SABOTEUR}{topic}" for topic in (topics.SCAN, topics.IMAGE)]
+    remaps = [word for rule in rules for word in ("--remap", rule)]
+    return replace(bridge, command=(*bridge.command, *service, "--ros-args", *remaps, "--"))
 
 
 def gazebo_commands(

@@ -33,7 +33,11 @@
   gz_type_name: gz.msgs.Double
   direction: ROS_TO_GZ
 
-# For the referee and the spectators only.
+# For the referee, the saboteur and the spectators only.
+- topic_name: /saboteur/robot
+  ros_type_name: nav_msgs/msg/Odometry
+  gz_type_name: gz.msgs.Odometry
+  direction: GZ_TO_ROS
 - topic_name: /referee/poses
   ros_type_name: nav_msgs/msg/Odometry
   gz_type_name: gz.msgs.Odometry

@@ -44,6 +44,12 @@ referee:
   ros__parameters:
     scenario: ""              # a scenario file
     exit_when_done: false     # end after announcing the verdict, with status 0 for a success
+saboteur:
+  ros__parameters:
+    scenario: ""              # a scenario file
+    faults: ""                # their names, with commas between
+    seed: 0                   # of their moments
+    bridged: false            # move things through ros_gz_bridge, not Gazebo's Python bindings
 controllers:
   ros__parameters:
     seed: 0                   # of the odometry's errors

@@ -9,6 +9,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from rerack_core.body import Intrinsics, View
@@ -30,6 +31,7 @@ class Observer:
         self.verdict: Verdict | None = None
         self.progress_s = self.verdict_s = 0.0
         self.on_verdict: Callable[[Verdict], None] | None = None
+        self.faults_struck: tuple[str, ...] = ()
         self._spectators = spectators
         self._executor = SingleThreadedExecutor(context=node.context)
         self._executor.add_node(node)
@@ -37,6 +39,7 @@ class Observer:
         self._started: Any = None
         node.create_subscription(msg.Progress, topics.PROGRESS, self._on_progress, topics.LATCHED)
         node.create_subscription(msg.Verdict, topics.VERDICT, self._on_verdict, topics.LATCHED)
+        node.create_subscription(String, topics.STRUCK, self._on_struck, topics.LATCHED)
         self._intrinsics: Intrinsics | None = None
         self._scenes: dict[float, dict[str, Any]] = {}
         if spectators.on_scene:
@@ -59,6 +62,9 @@ class Observer:
         self.verdict, self.verdict_s = verdict_of(message), seconds_of(message.stamp)
         if self.on_verdict:
             self.on_verdict(self.verdict)
+
+    def _on_struck(self, message: String) -> None:
+        self.faults_struck = tuple(message.data.split(","))
 
     def _follow_cameras(self, node: Node) -> None:
         def on_camera_info(message: CameraInfo) -> None:

@@ -41,6 +41,12 @@ CONTACTS = ("/referee/grasps", "/referee/bumps")
 VERDICT = "/referee/verdict"
 OVERVIEW = "/overview/image_raw"
 
+# Faults in Gazebo. The sensors then come through the saboteur, under its prefix.
+SABOTEUR = "/saboteur"
+TRUE_ROBOT = "/saboteur/robot"
+TRACTION = "/saboteur/traction"
+STRUCK = "/saboteur/struck"
+
 # A best-effort subscriber hears both kinds of publisher; a reliable one hears only its own kind.
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -1,4 +1,4 @@
-"""The base's motor driver and odometer, which both simulators share."""
+"""The base's motor driver, tyres and odometer, which both simulators share."""
 
 import math
 
@@ -25,6 +25,23 @@ class MotorDriver:
             _towards(self._angular, angular, drive.angular_accel_rad_s2 * period_s),
         )
         return self._linear, self._angular
+
+
+class Tyres:
+    """Slipping wheels turn further than they move the robot, and their encoders count it all."""
+
+    def __init__(self, model: RobotModel) -> None:
+        self._drive = model.drive
+        self.slipped_rad = np.zeros(2)
+
+    def grip(
+        self, linear: float, angular: float, traction: tuple[float, float], period_s: float
+    ) -> Array:
+        """The part of each wheel's turning, in radians a second, that moves the robot."""
+        turning = np.array(self._drive.wheel_speeds(linear, angular)) / self._drive.wheel_radius_m
+        gripping = turning * traction
+        self.slipped_rad += (turning - gripping) * period_s
+        return gripping
 
 
 class WheelOdometer:

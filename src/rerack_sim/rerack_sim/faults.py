@@ -4,21 +4,35 @@ A fault is a generator that is resumed on every step. It yields True on the step
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
 
 from rerack_core.geometry import Pose
-from rerack_core.props import LABELS
+from rerack_core.props import COURSE_SIZES, LABELS
 from rerack_core.scenario import Scenario
 from rerack_sim.layouts import has_room_for_dumbbell, has_room_for_obstacle
+from rerack_sim.world import (
+    OBSTACLE_RGB,
+    Prop,
+    Quaternion,
+    Shape,
+    Triple,
+    dumbbell_name,
+    quaternion_of,
+)
 
 OUTAGE_S = 3.0
 SLIP_S = 2.0
 MISREAD_S = 2.0
 BARRIER_SIZE = (0.25, 0.8, 0.4)
+# What a fault may bring into the world waits here, far out of sight.
+OFFSTAGE = Pose(500, 500)
+BARRIER = Prop(
+    "barrier", OFFSTAGE, BARRIER_SIZE[2] / 2, (Shape("box", BARRIER_SIZE, 0),), OBSTACLE_RGB
+)
 
 Script = Iterator[bool]
 
@@ -51,8 +65,7 @@ class Stage(Protocol):
     def world(self) -> Scenario:
         """The scenario, with the dumbbells where they are now, less the load."""
 
-    def move_dumbbell(self, color: str, pose: Pose, fallen: bool = False) -> None: ...
-    def raise_barrier(self, pose: Pose) -> None: ...
+    def move_prop(self, name: str, position: Triple, quaternion: Quaternion) -> None: ...
 
 
 def drop(stage: Stage, rng: np.random.Generator) -> Script:
@@ -71,7 +84,7 @@ def missed_grasp(stage: Stage, _: np.random.Generator) -> Script:
     yield from _until(lambda: stage.is_closing_gripper)
     color, pose = min(stage.world.dumbbells.items(), key=lambda item: stage.robot.polar(item[1].xy))
     x, y = pose.xy + 0.07 * (stage.robot.to_parent((1, 0)) - stage.robot.xy)
-    stage.move_dumbbell(color, Pose(x, y, pose.yaw))
+    _move_dumbbell(stage, color, Pose(x, y, pose.yaw))
     yield True
 
 
@@ -97,7 +110,7 @@ def blocked_path(stage: Stage, rng: np.random.Generator) -> Script:
     while True:
         pose = stage.robot.compose(Pose(0.7 + BARRIER_SIZE[0] / 2))
         if stage.speed_m_s > 0.2 and has_room_for_obstacle(stage.world, BARRIER_SIZE, pose):
-            stage.raise_barrier(pose)
+            stage.move_prop(BARRIER.name, (pose.x, pose.y, BARRIER.z), quaternion_of(pose.yaw))
             yield True
             return
         yield from _wait(stage, 0.3)
@@ -141,7 +154,7 @@ def toppled(stage: Stage, rng: np.random.Generator) -> Script:
     """A dumbbell falls on its side early on. The robot cannot stand it up again."""
     yield from _wait(stage, rng.uniform(0, 5))
     color, pose = max(stage.world.dumbbells.items(), key=lambda item: stage.robot.polar(item[1].xy))
-    stage.move_dumbbell(color, pose._replace(yaw=rng.uniform(0, math.tau)), fallen=True)
+    _move_dumbbell(stage, color, pose._replace(yaw=rng.uniform(0, math.tau)), fallen=True)
     yield True
 
 
@@ -153,6 +166,17 @@ FAULTS: dict[str, Callable[[Stage, np.random.Generator], Script]] = {
     )
 }
 RECOVERABLE = tuple(name for name in FAULTS if name != "toppled")
+
+
+class Saboteur:
+    """Plays the named faults on a stage. Call `step` about 25 times a simulated second."""
+
+    def __init__(self, stage: Stage, names: Sequence[str], rng: np.random.Generator) -> None:
+        self._scripts = {name: FAULTS[name](stage, rng) for name in names}
+        self.struck: list[str] = []
+
+    def step(self) -> None:
+        self.struck += [name for name, script in self._scripts.items() if next(script, False)]
 
 
 def _until(condition: Callable[[], object]) -> Script:
@@ -181,11 +205,17 @@ def _dumbbells_ahead(stage: Stage, within_m: float) -> Iterator[tuple[str, Pose]
                 yield color, pose
 
 
+def _move_dumbbell(stage: Stage, color: str, pose: Pose, fallen: bool = False) -> None:
+    height_m = COURSE_SIZES.cube_m if fallen else COURSE_SIZES.dumbbell_height_m
+    turned = quaternion_of(pose.yaw, roll=math.pi / 2 * fallen)
+    stage.move_prop(dumbbell_name(color), (pose.x, pose.y, height_m / 2), turned)
+
+
 def _moved(stage: Stage, color: str, candidates: list[Pose]) -> bool:
     """Move the dumbbell to the first candidate that leaves the world solvable, if any does."""
     world = stage.world
     others = replace(world, dumbbells={c: p for c, p in world.dumbbells.items() if c != color})
     pose = next((pose for pose in candidates if has_room_for_dumbbell(others, pose)), None)
     if pose:
-        stage.move_dumbbell(color, pose)
+        _move_dumbbell(stage, color, pose)
     return pose is not None

@@ -12,6 +12,7 @@ from rerack_core.props import COLORS, COURSE_SIZES, DUMBBELL_MASS_KG
 from rerack_core.scenario import Scenario
 
 Triple = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # w first
 
 ROBOT = "robot"
 FLOOR = "floor"
@@ -58,6 +59,12 @@ class Prop:
     @property
     def volume_m3(self) -> float:
         return sum(math.prod(s.size) * (math.pi / 4 if s.round else 1) for s in self.shapes)
+
+
+def quaternion_of(yaw: float, roll: float = 0.0) -> Quaternion:
+    cos, sin = math.cos(yaw / 2), math.sin(yaw / 2)
+    upright, tipped = math.cos(roll / 2), math.sin(roll / 2)
+    return cos * upright, cos * tipped, sin * tipped, sin * upright
 
 
 def dumbbell_name(color: str) -> str:

@@ -53,8 +53,6 @@ def run(args: argparse.Namespace) -> Result:
         raise InputError("--gui opens Gazebo's window. Add --sim gazebo, or use --video FILE.")
     if unknown := [name for name in args.fault if name not in FAULTS]:
         raise InputError(f"--fault: there is no {unknown[0]!r}. Use one of {', '.join(FAULTS)}.")
-    if args.fault and args.sim == "gazebo":
-        raise InputError("--fault works on the embedded body only. Leave out --sim gazebo.")
     scenario = load_scenario(args.scenario)
     policy = load_policy(args.policy, scenario.task) if args.policy else None
     with ExitStack() as stack:
@@ -69,7 +67,7 @@ def run(args: argparse.Namespace) -> Result:
         if args.sim == "gazebo":
             from rerack_bringup.gazebo import run_gazebo
 
-            report = run_gazebo(scenario, policy, gui=args.gui, **options)
+            report = run_gazebo(scenario, policy, faults=args.fault, gui=args.gui, **options)
         else:
             from rerack_bringup.embedded import run_embedded
 

@@ -9,6 +9,7 @@ from nav_msgs.msg import Odometry
 from rclpy.serialization import deserialize_message
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from rerack_core.robot_model import ARM_JOINTS, WHEEL_JOINTS, robot_model
@@ -24,7 +25,7 @@ from rerack_ros.messages.body import (
     twist_message,
 )
 from rerack_ros.nodes import RerackNode, run
-from rerack_sim.base import MotorDriver, WheelOdometer
+from rerack_sim.base import MotorDriver, Tyres, WheelOdometer
 from rerack_sim.gazebo.servos import step_by_step
 
 
@@ -35,6 +36,7 @@ class ControllersNode(RerackNode):
         super().__init__("controllers", **options)
         self._robot = robot_model()
         self._motors = MotorDriver(self._robot)
+        self._tyres, self._traction = Tyres(self._robot), (1.0, 1.0)
         rng = np.random.default_rng(self.settings["seed"])
         self._odometer = WheelOdometer(self._robot, rng, self.settings["odometry_error"])
         self._time_s = self._command_s = -math.inf
@@ -52,6 +54,7 @@ class ControllersNode(RerackNode):
         self._arm = np.zeros(len(ARM_JOINTS))
         self.create_subscription(JointTrajectory, topics.ARM, self._on_trajectory, 10)
         self.create_subscription(Twist, topics.CMD_VEL, self._on_command, topics.NEWEST)
+        self.create_subscription(Float64MultiArray, topics.TRACTION, self._on_slip, topics.LATCHED)
         # Raw, because ros_gz_bridge sends every physics step, and most are passed over.
         self.create_subscription(
             JointState, topics.RAW_JOINT_STATES, self._on_joints, topics.NEWEST, raw=True
@@ -63,6 +66,9 @@ class ControllersNode(RerackNode):
     def _on_command(self, command: Twist) -> None:
         if math.isfinite(command.linear.x + command.angular.z):
             self._command, self._command_s = (command.linear.x, command.angular.z), self._time_s
+
+    def _on_slip(self, message: Float64MultiArray) -> None:
+        self._traction = message.data[0], message.data[1]
 
     def _on_trajectory(self, message: JointTrajectory) -> None:
         try:
@@ -79,9 +85,10 @@ class ControllersNode(RerackNode):
         message = deserialize_message(serialized, JointState)
         joints = joints_of(message)
         period_s, self._time_s = joints.stamp_s - self._time_s, joints.stamp_s
-        self._follow_command(max(period_s, 0.0))
+        self._follow_command(period_s if 0 < period_s < math.inf else 0.0)
         self._arm = np.array([joints.positions[name] for name in ARM_JOINTS])
         wheels = np.array([joints.positions[name] for name in WHEEL_JOINTS])
+        wheels += self._tyres.slipped_rad
         fill_odometry(self._odometry, self._odometer.update(joints.stamp_s, wheels))
         self._odometry_output.publish(self._odometry)
         self._joints_output.publish(message)
@@ -94,7 +101,10 @@ class ControllersNode(RerackNode):
     def _follow_command(self, period_s: float) -> None:
         fresh = 0 <= self._time_s - self._command_s <= self._robot.drive.command_timeout_s
         linear, angular = self._command if fresh else (0.0, 0.0)
-        velocity = self._motors.follow(linear, angular, period_s)
+        wished = self._motors.follow(linear, angular, period_s)
+        drive = self._robot.drive
+        left, right = self._tyres.grip(*wished, self._traction, period_s) * drive.wheel_radius_m
+        velocity = (left + right) / 2, (right - left) / drive.wheel_separation_m
         if velocity != self._velocity:
             self._velocity = velocity
             self._drive.publish(twist_message(*velocity))

@@ -1,4 +1,4 @@
-"""The referee's node, the only one that is given the scenario, true poses and contacts."""
+"""The referee's node, which is given the scenario, true poses and contacts."""
 
 import functools
 import math
@@ -38,23 +38,13 @@ class RefereeNode(RerackNode):
         self._truths: dict[str, DumbbellTruth] = {}
         self._verdict = self.create_publisher(msg.Verdict, topics.VERDICT, topics.LATCHED)
         self.create_subscription(Odometry, topics.TRUE_POSES, self._on_pose, 100)
-        for topic in topics.CONTACTS:
-            # Raw and thinned out, because ros_gz_bridge sends a contact on every physics step.
-            on_contacts = functools.partial(self._on_contacts, Throttle(CONTACT_RATE_HZ))
-            self.create_subscription(Contacts, topic, on_contacts, 100, raw=True)
+        follow_contacts(self, self._referee)
         self._ending: tuple[float, Progress] | None = None  # a mission's, yet to be announced
         self.create_subscription(msg.Progress, topics.PROGRESS, self._on_progress, topics.LATCHED)
 
     def _on_progress(self, message: msg.Progress) -> None:
         if (progress := progress_of(message)).finished:
             self._ending = seconds_of(message.stamp), progress
-
-    def _on_contacts(self, throttle: Throttle, serialized: bytes) -> None:
-        if not throttle.passes(header_stamp_ns(serialized)):
-            return
-        message = deserialize_message(serialized, Contacts)
-        pairs = [(_part(c.collision1.name), _part(c.collision2.name)) for c in message.contacts]
-        self._referee.watch(seconds_of(message.header.stamp), pairs)
 
     def _on_pose(self, message: Odometry) -> None:
         self._truths[self._colors[message.child_frame_id]] = _truth(message)
@@ -79,6 +69,19 @@ class RefereeNode(RerackNode):
         )
         if self.settings["exit_when_done"]:
             sys.exit(0 if verdict.success else 1)
+
+
+def follow_contacts(node: RerackNode, referee: Referee) -> None:
+    def on_contacts(throttle: Throttle, serialized: bytes) -> None:
+        if throttle.passes(header_stamp_ns(serialized)):
+            message = deserialize_message(serialized, Contacts)
+            pairs = [(_part(c.collision1.name), _part(c.collision2.name)) for c in message.contacts]
+            referee.watch(seconds_of(message.header.stamp), pairs)
+
+    for topic in topics.CONTACTS:
+        # Raw and thinned out, because ros_gz_bridge sends a contact on every physics step.
+        callback = functools.partial(on_contacts, Throttle(CONTACT_RATE_HZ))
+        node.create_subscription(Contacts, topic, callback, 100, raw=True)
 
 
 def _part(scoped_name: str) -> Part:

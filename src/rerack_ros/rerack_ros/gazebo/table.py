@@ -8,6 +8,8 @@ import yaml
 import rerack_config
 
 TOPIC_TABLE = rerack_config.ROOT / "gazebo/topics.yaml"
+# The table has no place for services.
+SET_POSE = "/world/rerack/set_pose"
 
 
 @dataclass(frozen=True)

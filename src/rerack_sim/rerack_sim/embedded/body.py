@@ -10,14 +10,14 @@ import numpy as np
 from rerack_core.body import ArmTrajectory, Command, Detector, Image, JointStates, Readings, View
 from rerack_core.geometry import Array
 from rerack_core.mission import Verdict
-from rerack_core.robot_model import WHEEL_JOINTS, robot_model
+from rerack_core.robot_model import robot_model
 from rerack_core.scenario import Scenario
 from rerack_sim import world
-from rerack_sim.base import MotorDriver, WheelOdometer
+from rerack_sim.base import MotorDriver, Tyres, WheelOdometer
 from rerack_sim.embedded.model import ACTUATORS, TIME_STEP_S
 from rerack_sim.embedded.sensors import Camera, Lidar
 from rerack_sim.embedded.stage import EmbeddedStage
-from rerack_sim.faults import FAULTS
+from rerack_sim.faults import Saboteur
 
 PERIOD_S = 0.04
 STEPS_PER_PERIOD = round(PERIOD_S / TIME_STEP_S)
@@ -45,17 +45,16 @@ class EmbeddedBody:
         self._motors = MotorDriver(self._robot)
         self._addresses = [self._model.joint(name).qposadr[0] for name in ACTUATORS]
         self._arm: tuple[float, ArmTrajectory] | None = None  # and when it was sent
-        self._slipped = np.zeros(len(WHEEL_JOINTS))  # turning that did not move the robot
+        self._tyres = Tyres(self._robot)
         self._periods = 0
         self._readings = Readings(0.0, None, None, None, None)
-        self._faults = {name: FAULTS[name](self.stage, fault_rng) for name in faults}
-        self.faults_struck: list[str] = []
-        self._step_faults()
+        self.saboteur = Saboteur(self.stage, faults, fault_rng)
+        self.saboteur.step()
 
     def sense(self) -> Readings:
         data, last, impairments = self._data, self._readings, self.stage.impairments
         positions = data.qpos[self._addresses]
-        positions[_WHEELS] += self._slipped
+        positions[_WHEELS] += self._tyres.slipped_rad
         is_scanning = self._is_due(self._robot.lidar.rate_hz) and not impairments.lidar_out
         is_looking = self._is_due(self._robot.camera.rate_hz) and not impairments.camera_out
         self._readings = Readings(
@@ -73,7 +72,7 @@ class EmbeddedBody:
             self._arm = data.time, command.arm
         if command.gripper_m is not None:
             data.ctrl[_FINGERS] = command.gripper_m
-        self._step_faults()
+        self.saboteur.step()
         contacts = set()
         for controls in self._controls_for_period(command):
             data.ctrl = controls
@@ -103,9 +102,6 @@ class EmbeddedBody:
     def close(self) -> None:
         self._camera.close()
 
-    def _step_faults(self) -> None:
-        self.faults_struck += [name for name, script in self._faults.items() if next(script, False)]
-
     def _is_due(self, rate_hz: float) -> bool:
         return self._periods % round(1 / rate_hz / PERIOD_S) == 0
 
@@ -119,12 +115,10 @@ class EmbeddedBody:
 
     def _controls_for_period(self, command: Command) -> Array:
         """A row for each physics step, from the present controls to the period's last."""
-        drive, start = self._robot.drive, self._data.ctrl.copy()
+        start = self._data.ctrl.copy()
         end = start.copy()
         velocity = self._motors.follow(command.linear_m_s, command.angular_rad_s, PERIOD_S)
-        turning = np.array(drive.wheel_speeds(*velocity)) / drive.wheel_radius_m
-        end[_WHEELS] = turning * self.stage.impairments.traction
-        self._slipped += (turning - end[_WHEELS]) * PERIOD_S
+        end[_WHEELS] = self._tyres.grip(*velocity, self.stage.impairments.traction, PERIOD_S)
         if self._arm:
             sent_s, trajectory = self._arm
             end[_ARM] = trajectory.at(self._data.time + PERIOD_S - sent_s)

@@ -25,7 +25,7 @@ def build_model(
 ) -> mujoco.MjModel:
     spec = _robot_spec(friction)
     base = spec.body("base_footprint")
-    base.pos, base.quat = (robot.x, robot.y, 0), yaw_quaternion(robot.yaw)
+    base.pos, base.quat = (robot.x, robot.y, 0), world.quaternion_of(robot.yaw)
     base.add_freejoint()
     _add_servos(spec)
     _set_physics(spec.option)
@@ -69,10 +69,6 @@ def _add_surroundings(spec: mujoco.MjSpec, light: float) -> None:
     floor = spec.worldbody.add_geom(name=world.FLOOR, type=mujoco.mjtGeom.mjGEOM_PLANE)
     floor.size, floor.rgba = (100, 100, 200), (*grey(world.FLOOR_GREY), 1)
     floor.friction[0], floor.conaffinity = world.PROP_FRICTION, 3
-
-
-def yaw_quaternion(yaw: float) -> tuple[float, float, float, float]:
-    return math.cos(yaw / 2), 0, 0, math.sin(yaw / 2)
 
 
 def _robot_spec(friction: float) -> mujoco.MjSpec:
@@ -129,7 +125,9 @@ def _add_servos(spec: mujoco.MjSpec) -> None:
 
 def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
     position = (prop.pose.x, prop.pose.y, prop.z)
-    body = spec.worldbody.add_body(name=prop.name, pos=position, quat=yaw_quaternion(prop.pose.yaw))
+    body = spec.worldbody.add_body(
+        name=prop.name, pos=position, quat=world.quaternion_of(prop.pose.yaw)
+    )
     if prop.mass_kg:
         body.add_freejoint()
     else:

@@ -7,27 +7,18 @@ import mujoco
 import numpy as np
 
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
 from rerack_core.robot_model import FINGER_JOINTS
 from rerack_core.scenario import Scenario
 from rerack_sim import world
-from rerack_sim.embedded.model import build_model, yaw_quaternion
-from rerack_sim.faults import BARRIER_SIZE, Impairments
+from rerack_sim.embedded.model import build_model
+from rerack_sim.faults import BARRIER, Impairments
 from rerack_sim.referee import DumbbellTruth, Part, Referee
-
-# It waits far out of sight until a fault raises it.
-_BARRIER = world.Prop(
-    "barrier",
-    Pose(500, 500),
-    BARRIER_SIZE[2] / 2,
-    (world.Shape("box", BARRIER_SIZE, 0),),
-    world.OBSTACLE_RGB,
-)
+from rerack_sim.world import Quaternion, Triple
 
 
 class EmbeddedStage:
     def __init__(self, scenario: Scenario) -> None:
-        props = [*world.props_of(scenario), _BARRIER]
+        props = [*world.props_of(scenario), BARRIER]
         self._scenario = scenario
         self.model = build_model(props, scenario.robot, scenario.light, scenario.physics.friction)
         self.data = mujoco.MjData(self.model)
@@ -69,19 +60,13 @@ class EmbeddedStage:
         tilt = math.acos(np.clip(self.data.body(name).xmat[8], -1, 1))
         return DumbbellTruth(x, y, tilt, self._speed_of(name))
 
-    def move_dumbbell(self, color: str, pose: Pose, fallen: bool = False) -> None:
-        joint = self.data.joint(self.model.body(world.dumbbell_name(color)).jntadr[0])
-        height_m = COURSE_SIZES.cube_m if fallen else COURSE_SIZES.dumbbell_height_m
-        joint.qpos[:3], joint.qvel[:] = (pose.x, pose.y, height_m / 2), 0
-        tipped = np.array([1, fallen, 0, 0]) / math.hypot(1, fallen)
-        mujoco.mju_mulQuat(joint.qpos[3:], np.array(yaw_quaternion(pose.yaw)), tipped)
-
-    def raise_barrier(self, pose: Pose) -> None:
-        index = self.model.body(_BARRIER.name).mocapid[0]
-        self.data.mocap_pos[index, :2], self.data.mocap_quat[index] = (
-            pose.xy,
-            yaw_quaternion(pose.yaw),
-        )
+    def move_prop(self, name: str, position: Triple, quaternion: Quaternion) -> None:
+        body = self.model.body(name)
+        if (index := body.mocapid[0]) >= 0:
+            self.data.mocap_pos[index], self.data.mocap_quat[index] = position, quaternion
+        else:
+            joint = self.data.joint(body.jntadr[0])
+            joint.qpos[:], joint.qvel[:] = (*position, *quaternion), 0
 
     def _pose_of(self, name: str) -> Pose:
         body = self.data.body(name)

@@ -9,12 +9,15 @@ from rerack_core.geometry import Pose
 from rerack_core.robot_model import robot_model
 from rerack_core.scenario import Scenario
 from rerack_sim import world
+from rerack_sim.faults import BARRIER
 from rerack_sim.gazebo.elements import Systems, add
+from rerack_sim.gazebo.masks import MASKS
 from rerack_sim.gazebo.robot import robot_urdf
 from rerack_sim.world import Prop, Shape, Triple
 
 TIME_STEP_S = 0.004
 TRUTH_RATE_HZ = 2
+SABOTEUR_RATE_HZ = 25
 SOLE_M = 0.002
 # A contact takes the lower of its two frictions, so this lets the wheels' and fingers' own apply.
 GRIPPED_FRICTION = 10 * max(world.LINK_FRICTION.values())
@@ -30,6 +33,7 @@ class Options:
     overview: bool = False  # a camera on the whole scene
     gui: bool = False
     fortress: bool = False
+    faults: bool = False  # what the saboteur's node needs
 
 
 def write_world(scenario: Scenario, folder: Path, options: Options) -> Path:
@@ -53,9 +57,19 @@ def write_world(scenario: Scenario, folder: Path, options: Options) -> Path:
         _add_overview(root, scenario)
     robot = add(root, "include", uri=robot_file, pose=_pose(scenario.robot, 0))
     add(robot, "name").text = world.ROBOT
-    ElementTree(robot_urdf(systems, scenario.physics.friction)).write(robot_file)
+    urdf = robot_urdf(systems, scenario.physics.friction)
+    if options.faults:
+        _add_for_faults(root, urdf, systems)
+    ElementTree(urdf).write(robot_file)
     ElementTree(sdf).write(world_file)
     return world_file
+
+
+def _add_for_faults(root: Element, urdf: Element, systems: Systems) -> None:
+    systems.add(root, "user-commands")
+    for prop in (BARRIER, *MASKS.values()):
+        _add_prop(root, prop, systems)
+    _add_truth(add(urdf, "gazebo"), world.ROBOT, "/saboteur/robot", SABOTEUR_RATE_HZ, systems)
 
 
 def _pose(pose: Pose, z: float, pitch: float = 0.0) -> tuple[float, ...]:
@@ -119,12 +133,16 @@ def _add_prop(root: Element, prop: Prop, systems: Systems) -> None:
     upper = replace(foot, size=(length, width, height - SOLE_M), z=foot.z + SOLE_M / 2)
     for shape in (upper, *others):
         _add_watched_collision(link, shape)
+    _add_truth(model, prop.name, "/referee/poses", TRUTH_RATE_HZ, systems)
+
+
+def _add_truth(model: Element, name: str, topic: str, rate_hz: int, systems: Systems) -> None:
     systems.add(
         model,
         "odometry-publisher",
-        odom_topic="/referee/poses",
-        odom_publish_frequency=TRUTH_RATE_HZ,
-        robot_base_frame=prop.name,
+        odom_topic=topic,
+        odom_publish_frequency=rate_hz,
+        robot_base_frame=name,
         dimensions=3,
     )
 

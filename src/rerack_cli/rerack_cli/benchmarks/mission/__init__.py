@@ -52,8 +52,6 @@ def run(args: argparse.Namespace) -> Result:
 
     if args.worlds > MOST_WORLDS:
         raise InputError(f"--worlds: the limit is {MOST_WORLDS:,}. Ask for fewer.")
-    if args.faults and args.sim == "gazebo":
-        raise InputError("--faults works on the embedded body only. Leave out --sim gazebo.")
     cases = [
         runs.Case(args.layout, seed, args.sim, RECOVERABLE[seed % len(RECOVERABLE)] * args.faults)
         for seed in range(args.seed, args.seed + args.worlds)

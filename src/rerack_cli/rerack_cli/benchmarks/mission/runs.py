@@ -96,10 +96,11 @@ def driving_time_s(scenario: Scenario) -> float:
 
 def _mission(case: Case, scenario: Scenario) -> MissionReport:
     policy = learn(scenario, Settings(seed=case.seed)).policy
+    faults = [case.fault] if case.fault else []
     if case.sim == "gazebo":
         from rerack_bringup.gazebo import run_gazebo
 
-        return run_gazebo(scenario, policy, seed=case.seed)
+        return run_gazebo(scenario, policy, seed=case.seed, faults=faults)
     from rerack_bringup.embedded import run_embedded
 
-    return run_embedded(scenario, policy, seed=case.seed, faults=[case.fault] if case.fault else [])
+    return run_embedded(scenario, policy, seed=case.seed, faults=faults)
