@@ -2,3 +2,4 @@
 FloorPose robot
 Landmark[] landmarks
 string held  # the colour in the gripper
+Landmark[] doubts  # blocks whose label is not sure, each with its likeliest

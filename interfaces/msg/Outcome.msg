@@ -16,6 +16,7 @@ uint8 NOT_HOLDING=15
 uint8 ALREADY_HOLDING=16
 uint8 MISPLACED=17
 uint8 TOPPLED=18
+uint8 NO_ROOM=19
 
 uint8 code
 string message

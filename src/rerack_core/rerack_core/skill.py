@@ -75,6 +75,7 @@ class Code(enum.IntEnum):
     ALREADY_HOLDING = 16
     MISPLACED = 17
     TOPPLED = 18
+    NO_ROOM = 19
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Belief:
     robot: Pose
     landmarks: tuple[Landmark, ...]
     held: str = ""  # the colour in the gripper
+    doubts: tuple[Landmark, ...] = ()  # things whose label is not sure, each with its likeliest
 
     def find(self, label: str) -> Landmark | None:
         return next((landmark for landmark in self.landmarks if landmark.label == label), None)

@@ -1,0 +1,3 @@
+# Metres.
+float64 x
+float64 y
