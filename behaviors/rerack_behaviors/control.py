@@ -18,7 +18,10 @@ class Phase(enum.Enum):
 
 
 class MissionControl:
-    """`report` gets the progress of each tick, and a finished one exactly once for each start."""
+    """`report` gets the progress of each tick, and a finished one exactly once for each start.
+
+    `latest` is the mission as it stands, in any phase.
+    """
 
     def __init__(
         self, make_mission: Callable[[], Mission], report: Callable[[Progress], None]
@@ -28,6 +31,7 @@ class MissionControl:
         self.phase = Phase.UNSTARTED
         self.waiting_since_s = 0.0  # on the monotonic clock
         self._has_run = False
+        self._note(self.mission.progress())
 
     def start(self) -> str:
         """After an end, a new tree sets out from what the robot then observes."""
@@ -46,15 +50,16 @@ class MissionControl:
         if self.phase is Phase.RUNNING:
             progress = tick(self.mission)
             self.phase = Phase.OVER if progress.finished else Phase.RUNNING
-            self._report(progress)
+            self._report(self._note(progress))
         elif self.phase is Phase.PAUSED and self._has_run:
-            self._report(self._with_root("INVALID", "paused"))
+            self._report(self._note(self._with_root("INVALID", "paused")))
 
     def pause(self) -> str:
         if self.phase not in (Phase.WAITING, Phase.RUNNING):
             return self._refusal()
         self.mission.halt()
         self.phase = Phase.PAUSED
+        self._note(self._with_root("INVALID", "paused"))
         return ""
 
     def resume(self) -> str:
@@ -65,12 +70,17 @@ class MissionControl:
             return self._refusal()
         self.mission.halt()
         self.phase = Phase.OVER
-        self._report(replace(self._with_root("FAILURE", reason), failure=reason))
+        self._report(self._note(replace(self._with_root("FAILURE", reason), failure=reason)))
         return ""
 
     def _wait(self) -> str:
         self.phase, self.waiting_since_s = Phase.WAITING, time.monotonic()
+        self._note(self.mission.progress())
         return ""
+
+    def _note(self, progress: Progress) -> Progress:
+        self.latest = replace(progress, phase=self.phase.name.lower())
+        return self.latest
 
     def _refusal(self) -> str:
         return f"the mission {self.phase.value}"

@@ -4,6 +4,7 @@ from py_trees.common import Status
 
 from rerack_behaviors.board import Leaf
 from rerack_behaviors.situation import Situation
+from rerack_core.mission import NO_DECISION, Decision
 from rerack_core.policy import Policy
 from rerack_core.props import name_of
 from rerack_core.skill import Code, Perceive
@@ -21,6 +22,7 @@ class ChooseMove(Leaf):
     def __init__(self, namespace: str, policy: Policy, spot_m: float) -> None:
         writes = ("move", "attempts", "given_up")
         super().__init__("Ask the policy", namespace, ("belief", "setback"), writes)
+        self.decision = NO_DECISION
         self._policy, self._spot_m = policy, spot_m
 
     def has_a_move(self) -> bool:
@@ -38,6 +40,7 @@ class ChooseMove(Leaf):
                 board.move, board.attempts = move, {**board.attempts, move.color: attempts + 1}
                 placed = situation.placed()
                 state, value = self._policy.task.state(placed), self._policy.values(placed)[move]
+                self.decision = Decision(state, move)
                 self.feedback_message = f"{move} (state {state}, Q = {value:.3g})"
                 return Status.SUCCESS
             board.given_up = {**board.given_up, move.color: "it did not stay at its block"}

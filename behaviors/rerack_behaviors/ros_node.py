@@ -13,11 +13,13 @@ from rerack_behaviors.control import MissionControl, Phase
 from rerack_behaviors.mission import Mission
 from rerack_behaviors.ros_action import MissionServer
 from rerack_core.errors import InputError
+from rerack_core.evidence import QValues
 from rerack_core.mission import Progress
 from rerack_core.policy_files import load_policy
 from rerack_interfaces import msg
 from rerack_ros import topics
 from rerack_ros.messages.mission import progress_message
+from rerack_ros.messages.records import message_of
 from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
 from rerack_ros.skill_client import ActionSkills
 
@@ -42,6 +44,10 @@ class TreeNode(RerackNode):
         self._robot_lacks = [f"a message on {topics.READINESS}"]
         self._published_s = -math.inf
         self._progress = self.create_publisher(msg.Progress, topics.PROGRESS, topics.LATCHED)
+        self._changes = self.create_publisher(msg.Progress, topics.TREE, topics.STORY)
+        self._news: object = None
+        table = message_of(QValues.of(policy), msg.QValues)
+        self.create_publisher(msg.QValues, topics.POLICY, topics.LATCHED).publish(table)
         self.create_subscription(
             msg.Readiness, topics.READINESS, self._on_readiness, topics.LATCHED
         )
@@ -59,6 +65,7 @@ class TreeNode(RerackNode):
 
     def halt(self) -> None:
         self._control.pause()  # not an end: a restarted node can carry on
+        self._publish_change()
         self._server.abandon("the tree's node is ending")
 
     def is_halted(self) -> bool:
@@ -77,10 +84,12 @@ class TreeNode(RerackNode):
     ) -> Trigger.Response:
         response.message = order()
         response.success = not response.message
+        self._publish_change()
         return response
 
     def _tick(self) -> None:
         self._control.tick(self._watched.tick if self._watched else Mission.tick)
+        self._publish_change()
 
     def _review(self) -> None:
         """On wall time, as the clock may be among what is missing."""
@@ -95,6 +104,12 @@ class TreeNode(RerackNode):
                 control.go()
             elif time.monotonic() - control.waiting_since_s > self.settings["ready_timeout_s"]:
                 control.stop(f"the robot never had {', '.join(missing) or 'messages on /clock'}")
+        self._publish_change()
+
+    def _publish_change(self) -> None:
+        if (progress := self._control.latest).news != self._news:
+            self._news = progress.news
+            self._changes.publish(progress_message(progress, self.get_clock().now().to_msg()))
 
     def _report(self, progress: Progress) -> None:
         if progress.finished:

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from rerack_core.body import Image, View
+from rerack_core.evidence import QValues, Snapshot, Surroundings
+from rerack_core.orders import Orders
+from rerack_core.task import Move
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,17 @@ class TreeRow:
     name: str
     status: str  # INVALID, RUNNING, SUCCESS or FAILURE
     feedback: str
+    kind: str = "check"  # or skill, sequence, selector or decorator
+
+
+class Decision(NamedTuple):
+    """The policy's latest choice. Before the first, the move has no colour."""
+
+    state: int = 0
+    move: Move = Move("", 0)
+
+
+NO_DECISION = Decision()
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,13 @@ class Progress:
     recoveries: int
     failure: str  # why the tree gave up, if it has
     stage: str = ""  # and the leaf that failed last
+    phase: str = "running"  # or unstarted, waiting, paused or over
+    decision: Decision = NO_DECISION
+
+    @property
+    def news(self) -> object:
+        """Equal for two ticks that differ only in their time."""
+        return self.rows, self.recoveries, self.failure, self.phase, self.decision
 
     @property
     def finished(self) -> bool:
@@ -70,6 +92,21 @@ class MissionReport:
         return reason if failure in reason else f"{reason}. The tree says: {failure}"
 
 
+Event = Progress | QValues | Snapshot | Surroundings | Verdict
+
+
+class Watcher(Protocol):
+    """The port to the web viewer and the recorder. Nothing here blocks."""
+
+    orders: Orders
+
+    def tell(self, event: Event, stamp_s: float | None = None) -> None:
+        """`stamp_s` is on the robot's clock, for an event that has a time."""
+
+    def warn(self, notice: str) -> None:
+        """Say why nothing is being told. An empty notice takes that back."""
+
+
 @dataclass(frozen=True)
 class Spectators:
     """Callbacks for a running mission. The scene is rendered only if someone asks for it."""
@@ -77,3 +114,5 @@ class Spectators:
     on_progress: Callable[[Progress], None] | None = None
     # Called for each camera frame, with a picture of the whole scene at that moment.
     on_scene: Callable[[Image, View, Progress], None] | None = None
+    watcher: Watcher | None = None
+    speed: float | None = None  # the most robot seconds in a second, so that a person can follow

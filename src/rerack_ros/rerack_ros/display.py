@@ -1,4 +1,4 @@
-"""Publishes for RViz, but only what someone is watching."""
+"""Publishes for RViz and the web viewer, but only what someone is watching."""
 
 import math
 from collections import deque
@@ -11,10 +11,14 @@ from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
 from rerack_core.body import Readings, View
+from rerack_core.evidence import Snapshot, Surroundings
 from rerack_core.geometry import Pose
+from rerack_interfaces import msg
 from rerack_ros import topics
+from rerack_ros.messages.evidence import evidence_message
 from rerack_ros.messages.markers import annotated_image, landmark_markers, pose_message
 from rerack_skills.robot import Robot
+from rerack_skills.witness import Witness
 
 PERIOD_S = 1.0
 PATH_STEP_M = 0.1
@@ -28,6 +32,11 @@ class Display:
         self._landmarks = node.create_publisher(MarkerArray, topics.LANDMARKS, 1)
         self._path = node.create_publisher(Path, topics.PATH, 1)
         self._image = node.create_publisher(Image, topics.ANNOTATED_IMAGE, 1)
+        self._evidence = {
+            Snapshot: node.create_publisher(msg.Snapshot, topics.SNAPSHOT, 1),
+            Surroundings: node.create_publisher(msg.Surroundings, topics.SURROUNDINGS, 1),
+        }
+        self._witness = Witness()
         self._driven: deque[Pose] = deque(maxlen=PATH_STEPS)
         self._view: View | None = None
         self._shown_s = -math.inf
@@ -42,6 +51,9 @@ class Display:
         if abs(readings.time_s - self._shown_s) >= PERIOD_S:
             self._shown_s = readings.time_s
             self._show_map(robot)
+        if any(publisher.get_subscription_count() for publisher in self._evidence.values()):
+            for event in self._witness.news(robot, readings):
+                self._evidence[type(event)].publish(evidence_message(event))
 
     def _show_map(self, robot: Robot) -> None:
         odom = robot.world.odometry_frame

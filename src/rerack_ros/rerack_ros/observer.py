@@ -16,6 +16,7 @@ from rerack_core.body import Intrinsics, View
 from rerack_core.mission import Progress, Spectators, Verdict
 from rerack_interfaces import msg
 from rerack_ros import topics
+from rerack_ros.follower import Follower
 from rerack_ros.messages import seconds_of
 from rerack_ros.messages.body import detections_of, image_of, intrinsics_of
 from rerack_ros.messages.mission import progress_of, verdict_of
@@ -44,6 +45,8 @@ class Observer:
         self._scenes: dict[float, dict[str, Any]] = {}
         if spectators.on_scene:
             self._follow_cameras(node)
+        if spectators.watcher:
+            Follower(node, spectators.watcher)
 
     def listen(self, timeout_s: float) -> None:
         self._executor.spin_once(timeout_sec=timeout_s)

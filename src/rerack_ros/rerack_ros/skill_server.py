@@ -12,9 +12,9 @@ from rclpy.node import Node
 from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
+from rerack_core.records import record_of
 from rerack_core.skill import GOALS, Code, Goal, Outcome, SkillCall, SkillClient
 from rerack_ros import topics
-from rerack_ros.messages.records import record_of
 from rerack_ros.messages.skill import action_name, action_type, result_message
 from rerack_ros.nodes import now_s
 

@@ -26,6 +26,12 @@ RESUME = "/rerack/resume"
 STOP = "/rerack/stop"
 RUN_MISSION = "/rerack/run_mission"
 
+# For the web viewer
+TREE = "/rerack/tree"
+POLICY = "/rerack/policy"
+SNAPSHOT = "/rerack/snapshot"
+SURROUNDINGS = "/rerack/surroundings"
+
 # For RViz
 LANDMARKS = "/rerack/landmarks"
 PATH = "/rerack/path"
@@ -49,4 +55,7 @@ STRUCK = "/saboteur/struck"
 
 # A best-effort subscriber hears both kinds of publisher; a reliable one hears only its own kind.
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+RECENT = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# A late subscriber gets what it missed, and a stalled one loses the oldest.
+STORY = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -19,6 +19,7 @@ Travel = Callable[["Robot", Pose], Steps[None]]
 # Finds a way for the arm, from where it is to these joint positions.
 ArmPlanner = Callable[["Robot", Array], Steps[ArmTrajectory]]
 
+NO_ROUTE = np.empty((0, 2))
 GRIP_TOLERANCE_M = 0.008  # of the gap between the fingers
 
 
@@ -41,6 +42,7 @@ class Robot:
         self.odometry = odometry
         self.held = ""  # the colour in the gripper
         self.stage = ""  # what the running skill is doing, as feedback
+        self.route: Array = NO_ROUTE  # the points that it is travelling along, for viewers
         self.arm_order: tuple[float, Array] | None = None  # a moving arm's due time and goal
         self.viewpoints: list[Array] = []  # places from which it has looked all round
         self._take_joints(joints)

@@ -4,18 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 
 from rerack_core.body import Image, View
-from rerack_core.errors import InputError
-from rerack_core.files import replacing
 from rerack_core.mission import Progress
 from rerack_core.robot_model import robot_model
+from rerack_core.video_file import writing_video
 from rerack_skills.vision import annotate
 
-SUFFIXES = (".mp4", ".mkv", ".mov")
 SPEED_UP = 4
 HEIGHT, SCENE_WIDTH, PANEL_WIDTH = 480, 640, 320
 _INKS = {"RUNNING": (255, 210, 60), "SUCCESS": (110, 210, 120), "FAILURE": (240, 110, 100)}
@@ -24,19 +21,8 @@ _INKS = {"RUNNING": (255, 210, 60), "SUCCESS": (110, 210, 120), "FAILURE": (240,
 @contextmanager
 def filming(path: Path) -> Iterator[Callable[[Image, View, Progress], None]]:
     """Yield a callback for each camera frame. The file appears, whole, when the block ends."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"{path}: not a kind of video that Rerack writes. End the name in .mp4.")
-    with replacing(path) as scratch, av.open(str(scratch), "w") as file:
-        rate = round(robot_model().camera.rate_hz * SPEED_UP)
-        stream = file.add_stream("h264", rate=rate, options={"preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = SCENE_WIDTH + PANEL_WIDTH, HEIGHT, "yuv420p"
-
-        def add(scene: Image, view: View, progress: Progress) -> None:
-            frame = av.VideoFrame.from_ndarray(compose(scene, view, progress), format="rgb24")
-            file.mux(stream.encode(frame))
-
-        yield add
-        file.mux(stream.encode())
+    with writing_video(path, round(robot_model().camera.rate_hz * SPEED_UP)) as add:
+        yield lambda scene, view, progress: add(compose(scene, view, progress))
 
 
 def compose(scene: Image, view: View, progress: Progress) -> Image:

@@ -2,8 +2,10 @@
 
 from builtin_interfaces.msg import Time
 
-from rerack_core.mission import DumbbellVerdict, Progress, TreeRow, Verdict
+from rerack_core.mission import DumbbellVerdict, Progress, Verdict
+from rerack_core.records import record_of
 from rerack_interfaces import msg
+from rerack_ros.messages.records import message_of
 
 
 def progress_message(progress: Progress, stamp: Time) -> msg.Progress:
@@ -13,12 +15,13 @@ def progress_message(progress: Progress, stamp: Time) -> msg.Progress:
         rows=[msg.TreeRow(**vars(row)) for row in progress.rows],
         recoveries=progress.recoveries,
         failure=progress.failure,
+        phase=progress.phase,
+        decision=message_of(progress.decision, msg.Decision),
     )
 
 
 def progress_of(message: msg.Progress) -> Progress:
-    rows = tuple(TreeRow(row.depth, row.name, row.status, row.feedback) for row in message.rows)
-    return Progress(message.robot_time_s, rows, message.recoveries, message.failure)
+    return record_of(message, Progress)
 
 
 def verdict_message(verdict: Verdict, stamp: Time) -> msg.Verdict:

@@ -1,8 +1,6 @@
-"""Converts between messages and the dataclasses or NamedTuples that have the same fields."""
+"""Makes a message from a dataclass or NamedTuple with its fields. See rerack_core.records."""
 
-import dataclasses
 import re
-import typing
 from typing import Any
 
 from rerack_interfaces import msg
@@ -15,18 +13,6 @@ def message_of(record: Any, message_type: Any) -> Any:
     return message_type(
         **{name: _field_of(getattr(record, name), kind) for name, kind in fields.items()}
     )
-
-
-def record_of(value: Any, kind: Any) -> Any:
-    """`kind` is a record's class, a tuple of one type of item, or a plain type."""
-    if typing.get_origin(kind) is tuple:
-        return tuple(record_of(item, typing.get_args(kind)[0]) for item in value)
-    if dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"):
-        hints = typing.get_type_hints(kind)
-        names = value.get_fields_and_field_types()
-        record: Any = kind
-        return record(**{name: record_of(getattr(value, name), hints[name]) for name in names})
-    return kind(value)
 
 
 def _field_of(value: Any, kind: str) -> Any:

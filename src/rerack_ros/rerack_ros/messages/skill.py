@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from rerack_core.records import record_of
 from rerack_core.skill import Belief, Code, Goal, Outcome
 from rerack_interfaces import action, msg
-from rerack_ros.messages.records import message_of, record_of
+from rerack_ros.messages.records import message_of
 
 
 def action_type(kind: type[Goal]) -> Any:

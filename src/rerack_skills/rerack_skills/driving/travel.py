@@ -10,7 +10,7 @@ from rerack_core.skill import Code
 from rerack_skills.driving.manoeuvres import make_room
 from rerack_skills.driving.routes import ROOMY_M, clearance_along, plan_route
 from rerack_skills.driving.steering import head_for, safely
-from rerack_skills.robot import Robot
+from rerack_skills.robot import NO_ROUTE, Robot
 from rerack_skills.stepper import SkillError, Steps, until
 
 ARRIVED_M = 0.08
@@ -26,7 +26,10 @@ def travel_directly(robot: Robot, goal: Pose) -> Steps[None]:
     def has_arrived() -> bool:
         return math.dist(robot.pose[:2], goal[:2]) < ARRIVED_M
 
-    yield from until(has_arrived, _keep_following(robot, goal.xy))
+    try:
+        yield from until(has_arrived, _keep_following(robot, goal.xy))
+    finally:
+        robot.route = NO_ROUTE
 
 
 def _keep_following(robot: Robot, goal: Array) -> Steps[None]:
@@ -42,6 +45,7 @@ def _keep_following(robot: Robot, goal: Array) -> Steps[None]:
         route = plan_route(robot.pose.xy, goal, robot.world.obstacles())
         if route is None:
             raise SkillError(Code.BLOCKED, "obstacles close every way to the goal")
+        robot.route = route
         if (yield from until(is_stalled, _follow(robot, route))):
             yield from make_room(robot)
             progress_s, stalls = robot.time_s, stalls + 1

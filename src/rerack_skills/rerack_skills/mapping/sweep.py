@@ -31,6 +31,7 @@ class Sweep:
         is_own: Callable[[Array], NDArray[np.bool_]],
         sizes: PropSizes,
     ) -> None:
+        self.scan = scan
         self.stamp_s = scan.stamp_s
         self.lidar = lidar
         self.range_max_m = scan.range_max_m
