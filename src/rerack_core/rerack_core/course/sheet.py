@@ -6,25 +6,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, NoReturn
 
 from rerack_core.errors import InputError
 from rerack_core.props import COLORS
+from rerack_core.tables import COMMENT, NUMBER, SEPARATORS, Row, check_decimal_marks, fail, text_of
 
 LIMIT_LINES = 25_000
-SEPARATORS = "\t;|, "
-NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
 NO_VALUE = ("", "-", "na", "n/a", "#n/a", "none", "null")
-MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #REF!
 MOVE_HEADING = re.compile(rf".{{0,40}}?({'|'.join(COLORS)})\D*(\d)\D*", re.IGNORECASE)
 ACTION_HEADING = re.compile(r"(a|action)[ _]?\d+", re.IGNORECASE)
 ONE_INTEGER = re.compile(r"\D*?(\d{1,9})([.,]0+)?\D*")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -39,10 +30,7 @@ class Sheet:
 
 def read_sheet(path: Path, content: bytes) -> Sheet:
     """Raises InputError where the file is broken, or could be read in two ways."""
-    text = content.decode("utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise InputError(f"{path}: not UTF-8 text. Save the table as CSV in UTF-8.")
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = text_of(path, content)
     lines = _printed_rows(text) if text.lstrip().startswith("[") else _lines(text)
     if len(lines) > LIMIT_LINES:
         raise InputError(f"{path}: past the limit of {LIMIT_LINES:,} rows. Check the file's name.")
@@ -59,7 +47,7 @@ def read_sheet(path: Path, content: bytes) -> Sheet:
         blank = [""] * len(rows[0].cells)
         rows = sorted(rows + [Row(line, blank) for line in blank_lines if line > rows[0].line])
     rows = _without_index(path, rows)
-    _check_decimal_marks(path, rows, separator)
+    check_decimal_marks(path, rows, separator)
     values = [[_number(path, row, cell) for cell in row.cells] for row in rows]
     return Sheet(path, headings, [row.line for row in rows], values)
 
@@ -77,10 +65,6 @@ def numbering(names: list[str]) -> list[int] | None:
 def _integers(names: list[str]) -> list[int] | None:
     matches = [match for name in names if (match := ONE_INTEGER.fullmatch(name))]
     return [int(match[1]) for match in matches] if len(matches) == len(names) else None
-
-
-def _fail(path: Path, row: Row, problem: str) -> NoReturn:
-    raise InputError(f"{path}, line {row.line}: {problem}")
 
 
 def _numbers_in(cells: list[str]) -> list[str]:
@@ -158,7 +142,7 @@ def _rectangle(path: Path, rows: list[Row]) -> list[Row]:
     used = sorted({i for row in rows for i, cell in enumerate(row.cells[:usual]) if cell})
     for row in rows:
         if not used or len(row.cells) <= used[-1] or any(row.cells[usual:]):
-            _fail(
+            fail(
                 path,
                 row,
                 f"has {len(row.cells)} cells, but most rows have {usual}. Mend the row or remove "
@@ -187,27 +171,9 @@ def _without_index(path: Path, rows: list[Row]) -> list[Row]:
     return [Row(row.line, row.cells[start:]) for _, row in ordered]
 
 
-def _check_decimal_marks(path: Path, rows: list[Row], separator: str) -> None:
-    """Refuse a point or a comma that may mark thousands, as a misreading could change the plan."""
-    cells = [(row, cell) for row in rows for cell in _numbers_in(row.cells)]
-    points, commas = ([item for item in cells if mark in item[1]] for mark in ".,")
-    if points and commas:
-        row, cell = min(points, commas, key=len)[0]
-        _fail(path, row, f"{cell!r:.40} is ambiguous, as both '.' and ',' mark numbers. Use one.")
-    doubtful = commas or (points if separator == ";" else [])
-    if doubtful and all(MAYBE_THOUSANDS.fullmatch(cell) for _, cell in doubtful):
-        row, cell = doubtful[0]
-        _fail(
-            path,
-            row,
-            f"{cell!r} is ambiguous: thousands or decimals? Save the table with no thousands "
-            "separator, and with more or fewer than three decimals.",
-        )
-
-
 def _number(path: Path, row: Row, cell: str) -> float:
     if cell.lower() in NO_VALUE:
         return math.nan
     if not NUMBER.fullmatch(cell):
-        _fail(path, row, f"{cell!r:.40} is not a number. Give each cell one plain number.")
+        fail(path, row, f"{cell!r:.40} is not a number. Give each cell one plain number.")
     return float(cell.replace(",", "."))

@@ -1,0 +1,156 @@
+"""Reads a table with named columns, as a program, a spreadsheet or a person left it."""
+
+import csv
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from rerack_core.errors import InputError
+from rerack_core.files import read_bytes
+
+SEPARATORS = "\t;|, "
+NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #REF!
+LIMIT_TITLE_LINES = 100
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    file: Path
+    header: Row  # in lower case, with words joined by "_": "Length (mm)" is "length_mm"
+    rows: list[Row]  # each as long as the header
+    separator: str
+
+    def column(self, *names: str) -> int | None:
+        """The column that has one of these headings. Raises InputError if two have."""
+        found = [i for i, heading in enumerate(self.header.cells) if heading in names]
+        if len(found) > 1:
+            fail(self.file, self.header, f"two columns give {names[0]}. Remove one.")
+        return found[0] if found else None
+
+    def number(self, row: Row, column: int, what: str) -> float:
+        """A comma is a decimal mark. Where it could mark thousands, see `check_decimal_marks`."""
+        cell = row.cells[column]
+        if NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
+            return value
+        found = f"{cell!r:.40}" if cell else "empty"
+        fail(self.file, row, f"{what} is {found}. Give it one plain number.")
+
+
+def read_table(
+    path: Path, is_header: Callable[[list[str]], bool], form: str, limit_bytes: int, limit_rows: int
+) -> Table:
+    """The rows below the header, without titles, comments, empty rows and closing notes.
+
+    `is_header` gets a line's headings, and `form` describes them to a user. Raises InputError.
+    """
+    lines = text_of(path, read_bytes(path, limit_bytes)).splitlines(keepends=True)
+    try:
+        header, separator = _find_header(path, lines, is_header, form)
+        rows: list[Row] = []
+        for row in _rows_below(header, lines, separator):
+            if len(rows) == limit_rows:
+                fail(path, row, f"past the limit of {limit_rows:,} rows. Split the file.")
+            rows.append(row)
+    except csv.Error as error:
+        raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
+    rows = _without_notes(rows)
+    if not rows:
+        fail(path, header, "there is nothing below the header. Add a row.")
+    width = len(header.cells)
+    for row in rows:
+        if any(row.cells[width:]):
+            fail(
+                path,
+                row,
+                f"has {len(row.cells)} cells, but the header has {width}. Mend the row. Decimal "
+                "commas need semicolons between the cells.",
+            )
+        row.cells[:] = (row.cells + [""] * width)[:width]
+    return Table(path, header, rows, separator)
+
+
+def text_of(path: Path, content: bytes) -> str:
+    text = content.decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text. Save the table as CSV in UTF-8.")
+    return text.replace("\N{MINUS SIGN}", "-")
+
+
+def fail(path: Path, row: Row, problem: str) -> NoReturn:
+    raise InputError(f"{path}, line {row.line}: {problem}")
+
+
+def check_decimal_marks(path: Path, rows: Iterable[Row], separator: str) -> None:
+    """Refuse a point or a comma that may mark thousands, as a misreading would go unseen."""
+    cells = [(row, cell) for row in rows for cell in row.cells if NUMBER.fullmatch(cell)]
+    points, commas = ([item for item in cells if mark in item[1]] for mark in ".,")
+    if points and commas:
+        row, cell = min(points, commas, key=len)[0]
+        fail(path, row, f"{cell!r:.40} is ambiguous, as both '.' and ',' mark numbers. Use one.")
+    doubtful = commas or (points if separator == ";" else [])
+    if doubtful and all(MAYBE_THOUSANDS.fullmatch(cell) for _, cell in doubtful):
+        row, cell = doubtful[0]
+        fail(
+            path,
+            row,
+            f"{cell!r} is ambiguous: thousands or decimals? Save the table with no thousands "
+            "separator, and with more or fewer than three decimals.",
+        )
+
+
+def _find_header(
+    path: Path, lines: list[str], is_header: Callable[[list[str]], bool], form: str
+) -> tuple[Row, str]:
+    for number, line in enumerate(lines[:LIMIT_TITLE_LINES], 1):
+        for separator in SEPARATORS:
+            headings = next(_rows([line], separator, number), Row(number, [])).cells
+            if is_header(headings := _headings(headings)):
+                return Row(number, headings), separator
+    raise InputError(f"{path}: found no header row. Start the table with {form}.")
+
+
+def _headings(cells: list[str]) -> list[str]:
+    return ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+
+
+def _rows(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = first_line
+    for cells in reader:
+        yield Row(line, [cell.strip() for cell in cells])
+        line = first_line + reader.line_num
+
+
+def _rows_below(header: Row, lines: list[str], separator: str) -> Iterator[Row]:
+    for row in _rows(lines[header.line :], separator, header.line + 1):
+        if not any(row.cells):
+            continue
+        is_comment = COMMENT.match(row.cells[0]) and not any(map(NUMBER.fullmatch, row.cells[1:]))
+        # Files joined end to end repeat their header.
+        is_repeat = len(row.cells) == len(header.cells) and all(
+            _headings([cell]) == [heading]
+            for cell, heading in zip(row.cells, header.cells, strict=True)
+        )
+        if not is_comment and not is_repeat:
+            yield row
+
+
+def _without_notes(rows: list[Row]) -> list[Row]:
+    """Notes end the file, hold no number, and stand apart from the table."""
+    start = len(rows)
+    while start and not any(map(NUMBER.fullmatch, rows[start - 1].cells)):
+        start -= 1
+    gaps = (i for i in range(max(start, 1), len(rows)) if rows[i].line > rows[i - 1].line + 1)
+    return rows[: next(gaps, None)]
