@@ -112,6 +112,18 @@ def test_a_turn_that_the_wheels_missed_is_read_from_the_scan(paper):
     assert paper.world.robot.yaw == pytest.approx(0.6, abs=0.06)
 
 
+@pytest.mark.parametrize("unnoticed_rad", [0.1, -0.06, 0.008], ids=["slip", "back", "drift"])
+def test_beyond_the_lidar_the_camera_holds_the_heading(paper, unnoticed_rad):
+    for step in range(25):
+        paper.detections = [seen("red", 5.5, 0.3, 0, 0.381, 0.14, paper.pose)]
+        look(paper, 1)
+        is_over = abs(paper.pose.yaw) > 0.17 or step > 21
+        paper.pose = paper.pose.driven(0.05, 0 if is_over else unnoticed_rad)
+        paper.odometry = paper.odometry.driven(0.05, 0)
+    assert abs(paper.pose.yaw) > 0.17
+    assert paper.world.robot.yaw == pytest.approx(paper.pose.yaw, abs=0.04)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_landmarks_hold_the_pose_while_bad_odometry_drifts(seed):
     rng = np.random.default_rng(seed)

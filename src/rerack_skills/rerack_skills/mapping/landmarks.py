@@ -8,6 +8,7 @@ import numpy as np
 from rerack_core.geometry import Array, Pose, wrap
 from rerack_core.props import PropSizes, front_of
 from rerack_core.skill import Landmark
+from rerack_skills.mapping.bearings import Bearings
 from rerack_skills.mapping.pose_filter import PoseFilter
 from rerack_skills.mapping.sightings import Sighting, sight_faces, sight_post
 from rerack_skills.mapping.sweep import Sweep
@@ -62,6 +63,7 @@ class Landmarks:
     def __init__(self, pose_filter: PoseFilter, sizes: PropSizes) -> None:
         self._filter = pose_filter
         self._sizes = sizes
+        self._bearings = Bearings(pose_filter)
         self._tracks: list[_Track] = []
         self.lost: set[str] = set()  # labels that have turned out not to be where they were
 
@@ -122,6 +124,8 @@ class Landmarks:
         if sighting.is_exact and not track.is_block:
             self.forget(fallen(label))
 
+        if not sighting.is_fallen:
+            self._bearings.take(track, sighting, self._is_adrift())
         if track not in self._filter:
             track.seen_s, track.rough_pose, track.rough_sigma_m = stamp_s, pose, sigma_m
             if sighting.is_exact:
@@ -145,6 +149,10 @@ class Landmarks:
             is_stale = sweep.stamp_s - track.seen_s > UNSURE_LIFETIME_S
             if track.misses >= MISSES_TO_FORGET or (is_stale and track.confidence < SURE):
                 self._drop(track)
+
+    def _is_adrift(self) -> bool:
+        """Whether the lidar follows too little to hold the heading: no block, and no two posts."""
+        return sum(1 + track.is_block for track in self._tracks if track.is_followed) < 2
 
     def _follow_block(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
         track.misses += bool(sweep.room_behind(np.array([expected.xy]))[0] > 0.1)
@@ -214,6 +222,7 @@ class Landmarks:
 
     def _drop(self, track: _Track) -> None:
         self._tracks.remove(track)
+        self._bearings.forget(track)
         if track.confidence >= SURE:
             self.lost.add(track.label)
         if track in self._filter:

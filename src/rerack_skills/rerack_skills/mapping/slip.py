@@ -1,16 +1,21 @@
-"""Notices a slipping wheel: two sweeps in a row then fail to line up by odometry."""
+"""Notices a slipping wheel: two sweeps, or two frames, in a row then fail to line up by odometry."""
 
 import itertools
+import math
 
 import numpy as np
 from scipy.spatial import cKDTree
 
-from rerack_core.geometry import Array, Pose
+from rerack_core.geometry import Array, Pose, wrap
 from rerack_skills.mapping.sweep import Sweep
 
 FEWEST_POINTS = 5
 # Mean distances between the sweeps. Noise and the gaps between beams stay under the first.
 ALIGNED_M, CAPPED_M = 0.024, 0.12
+# Of a bearing between two frames. Further off than the second, the thing itself has moved.
+STEADY_RAD, JUMPED_RAD = 0.012, 0.2
+# Nearer, a dumbbell that is shifted would pass for a slip.
+FAR_M = 1.5
 
 _SLIPS = [
     Pose(shift, 0.0, turn)
@@ -36,3 +41,14 @@ def slip_between(earlier: Sweep, later: Sweep, base: Pose) -> Pose | None:
         return None
     slipped_m = mismatch_m(np.array([slip.to_parent(points) for slip in _SLIPS]))
     return _SLIPS[slipped_m.argmin()] if slipped_m.min() < 0.65 * unslipped_m else None
+
+
+def turn_between(earlier: dict[str, Array], later: dict[str, Array], camera: Pose) -> Pose | None:
+    """A turn that the odometry missed, from where two frames put the same things."""
+    shifts = [
+        wrap(camera.polar(earlier[label])[1] - camera.polar(later[label])[1])
+        for label in sorted(earlier.keys() & later.keys())
+        if math.dist(camera[:2], later[label]) > FAR_M
+    ]
+    turn = float(np.median(shifts)) if shifts else 0.0
+    return Pose(yaw=turn) if STEADY_RAD < abs(turn) < JUMPED_RAD else None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rerack_core.body import Odometry, Readings, Scan, View
-from rerack_core.geometry import Array, Pose, Rectangle, lengths
+from rerack_core.geometry import Array, Pose, Rectangle, lengths, wrap
 from rerack_core.props import PropSizes
 from rerack_core.robot_model import RobotModel
 from rerack_skills.mapping.landmarks import Landmarks, fallen
@@ -14,10 +14,12 @@ from rerack_skills.mapping.obstacles import Returns
 from rerack_skills.mapping.odometry_log import OdometryLog
 from rerack_skills.mapping.pose_filter import PoseFilter
 from rerack_skills.mapping.sightings import UNKNOWN, Sighting, sight
-from rerack_skills.mapping.slip import slip_between
+from rerack_skills.mapping.slip import FEWEST_POINTS, slip_between, turn_between
 from rerack_skills.mapping.sweep import Sweep
 
 OWN_MARGIN_M = 0.02
+# In a quicker turn, a frame's late stamp would pass for a slip.
+SLOW_TURN_RAD = 0.15
 
 _CIRCLE = np.array([Pose(yaw=i * math.tau / 32).to_parent((1, 0)) for i in range(32)])
 _CORNERS = Rectangle(Pose(), 1, 1).corners()
@@ -36,6 +38,7 @@ class WorldModel:
         self._filter = PoseFilter(first.pose)
         self._surfaces, self._posts = Returns(), Returns()
         self._view_stamp_s = -math.inf
+        self._seen: tuple[Pose, dict[str, Array]] = Pose(), {}  # the last camera, and its points
         self._obstacles: dict[str, Array] = {}
         self.landmarks = Landmarks(self._filter, sizes)
         self.sweep: Sweep | None = None  # the last that saw anything
@@ -126,10 +129,28 @@ class WorldModel:
             return
         self._view_stamp_s = view.stamp_s
         camera = then.pose.compose(self._camera)
-        for detection in view.detections:
-            if detection.label == held:
-                continue
-            if sighting := sight(detection, camera, view.intrinsics, self.sweep, self._sizes):
-                label = fallen(detection.label) if sighting.is_fallen else detection.label
-                self.landmarks.vote(label, detection.confidence, sighting, view.stamp_s)
+        sighted = [
+            (detection, sighting)
+            for detection in view.detections
+            if detection.label != held
+            and (sighting := sight(detection, camera, view.intrinsics, self.sweep, self._sizes))
+        ]
+        whole = {
+            detection.label: sighting.pose.xy
+            for detection, sighting in sighted
+            if 1 < detection.box.x < view.intrinsics.width - detection.box.width - 1
+            and not sighting.is_exact
+        }
+        self._watch_for_slip(camera, whole, self.sweep)
+        for detection, sighting in sighted:
+            label = fallen(detection.label) if sighting.is_fallen else detection.label
+            self.landmarks.vote(label, detection.confidence, sighting, view.stamp_s)
         self._obstacles.clear()
+
+    def _watch_for_slip(self, camera: Pose, points: dict[str, Array], sweep: Sweep) -> None:
+        """By the camera, where the lidar has too little in range."""
+        (before, earlier), self._seen = self._seen, (camera, points)
+        if len(sweep.points) >= FEWEST_POINTS or abs(wrap(camera.yaw - before.yaw)) > SLOW_TURN_RAD:
+            return
+        if slip := turn_between(earlier, points, camera):
+            self._filter.slip(slip)
