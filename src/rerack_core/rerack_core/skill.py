@@ -53,6 +53,17 @@ class Place(Goal):
     block: int
 
 
+@dataclass(frozen=True)
+class Gesture(Goal):
+    """Sign these gestures with the hand, one after another.
+
+    `steps` are physics steps from one keyframe to the next; 0 is the server's own number.
+    """
+
+    signs: tuple[str, ...]
+    steps: int = 0
+
+
 # Those that every mission needs.
 GOALS: tuple[type[Goal], ...] = (Perceive, NavigateToBlock, Pick, Place)
 

@@ -40,10 +40,11 @@ class Table:
     def number(self, row: Row, column: int, what: str) -> float:
         """A comma is a decimal mark. Where it could mark thousands, see `check_decimal_marks`."""
         cell = row.cells[column]
-        if NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
-            return value
-        found = f"{cell!r:.40}" if cell else "empty"
-        fail(self.file, row, f"{what} is {found}. Give it one plain number.")
+        value = float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.nan
+        if not math.isfinite(value):
+            found = f"{cell!r:.40}" if cell else "empty"
+            fail(self.file, row, f"{what} is {found}. Give it one plain number.")
+        return value
 
 
 def read_table(
