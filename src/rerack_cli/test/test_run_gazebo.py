@@ -17,11 +17,12 @@ import pytest
 from rerack_bringup.gazebo import run_gazebo
 from rerack_bringup.installation import find_installation
 from rerack_bringup.supervisor import supervise
+from rerack_cli.learning import learn_policy
 from rerack_core.errors import MissingPartError
 from rerack_core.geometry import Pose
 from rerack_core.mission import Spectators
 from rerack_core.policy_files import load_policy
-from rerack_core.scenario import Obstacle, load_scenario
+from rerack_core.scenario import Obstacle, Physics, Scenario, load_scenario
 
 RERACK = [sys.executable, "-m", "rerack_cli"]
 RUN = [*RERACK, "run", "--sim", "gazebo", "--json"]
@@ -93,6 +94,19 @@ def test_pictures_and_collisions_come_through_and_a_killed_node_is_named(graph_p
     assert scene.shape == view.image.shape == (480, 640, 3)
     assert scene.std() > 10
     assert "blue" in {detection.label for detection in view.detections}
+
+
+@pytest.mark.gazebo
+@pytest.mark.timeout(600)
+def test_faults_strike_and_a_heavy_load_still_arrives(graph_processes):
+    # One for each way in which the saboteur acts. The others move things, as the first does.
+    faults = {"drop", "camera-outage", "lidar-outage", "wheel-slip", "misread-digit"}
+    scenario = Scenario(Pose(), {"red": Pose(1.2, 0.1)}, {1: Pose(-2.2, 0.3)}, {"red": 1})
+    scenario = replace(scenario, physics=Physics(mass=1.75))
+    report = run_gazebo(scenario, learn_policy(scenario, 0), faults=sorted(faults))
+    assert report.verdict.success, report.reason
+    assert set(report.faults_struck) == faults
+    assert report.progress.recoveries >= 1
 
 
 @contextmanager
