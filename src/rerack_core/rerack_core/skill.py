@@ -64,6 +64,13 @@ class Gesture(Goal):
     steps: int = 0
 
 
+@dataclass(frozen=True)
+class Touch(Goal):
+    """Touch the dumbbell that stands in front of the robot, by the learned reach policy."""
+
+    color: str
+
+
 # Those that every mission needs.
 GOALS: tuple[type[Goal], ...] = (Perceive, NavigateToBlock, Pick, Place)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rerack_core.body import ArmTrajectory, JointStates, Odometry, Readings
+from rerack_core.body import ArmTrajectory, JointStates, Odometry, Readings, View
 from rerack_core.geometry import Array, Pose
 from rerack_core.props import PropSizes, name_of
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
@@ -40,6 +40,7 @@ class Robot:
         self.world = WorldModel(self.model, sizes, odometry)
         self.time_s = 0.0  # stands still while the skills wait for a sensor
         self.odometry = odometry
+        self.view: View | None = None  # the latest frame
         self.held = ""  # the colour in the gripper
         self.stage = ""  # what the running skill is doing, as feedback
         self.route: Array = NO_ROUTE  # the points that it is travelling along, for viewers
@@ -49,6 +50,7 @@ class Robot:
 
     def sense(self, readings: Readings) -> None:
         self.odometry = readings.odometry or self.odometry
+        self.view = readings.view or self.view
         if readings.joints:
             self._take_joints(readings.joints)
         if not self.grips_a_handle:

@@ -63,13 +63,13 @@ def move_to(robot: Robot, goal: Array) -> Steps[None]:
         yield from _arrive(robot, *robot.arm_order)
     elif not _is_near(robot.arm_joints, goal):
         trajectory = yield from robot.plan_arm(robot, goal)
-        yield from _follow(robot, trajectory)
+        yield from follow(robot, trajectory)
 
 
 def move_straight(robot: Robot, point: Array, pace: float = 1.0) -> Steps[None]:
     line = np.linspace(robot.gripper_point, point, 16)[1:]
     path = np.array([robot.arm_joints, *(joints_for(robot, p) for p in line)])
-    yield from _follow(robot, timed(path, pace))
+    yield from follow(robot, timed(path, pace))
 
 
 def open_gripper(robot: Robot) -> Steps[None]:
@@ -100,7 +100,7 @@ def _is_near(joints: Array, goal: Array) -> bool:
     return bool(abs(joints - goal).max() < ARRIVED_RAD)
 
 
-def _follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
+def follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
     order = robot.arm_order = robot.time_s + trajectory.times_s[-1], trajectory.positions[-1]
     yield Command(arm=trajectory)
     yield from _arrive(robot, *order)
