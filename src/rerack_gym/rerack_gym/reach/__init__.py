@@ -1,0 +1,1 @@
+"""Reach: an arm learns from camera frames alone to touch a prop."""

@@ -1,0 +1,118 @@
+"""Touch: the learned policy moves the hand, one frame at a time, until the dumbbell gives."""
+
+import functools
+import math
+
+import numpy as np
+
+from rerack_core.body import View
+from rerack_core.geometry import Array, Pose, lengths
+from rerack_core.props import COLORS, COURSE_SIZES, name_of
+from rerack_core.skill import Code, Touch
+from rerack_gym.reach.policy import Player, Policy
+from rerack_gym.reach.rules import MOST_FRAMES, decode
+from rerack_gym.reach.sight import Watch, hue_in, spotlight
+from rerack_gym.reach.variant import ROBOT
+from rerack_gym.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
+from rerack_skills.arm import motions
+from rerack_skills.arm.trajectory import timed
+from rerack_skills.driving.manoeuvres import dock
+from rerack_skills.goals import checked_label
+from rerack_skills.robot import Robot
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+
+DEADLINE_S = 90.0
+FURTHEST_M = 0.6  # from the axle. It drives no further than a docking run.
+CUBE_TOLERANCE = 0.15
+SWEPT_M, SWEPT_RAD = 0.4, 0.6  # by the hand, round the arm's first joint
+BASE_SETTLE_S = 0.5
+BELOW_HAND_M = 0.035  # from the gripper's point to under its lowest corner
+GENTLY = 0.5
+
+
+@functools.cache
+def _policy() -> Policy:
+    return Policy.shipped(ROBOT)
+
+
+def touch(robot: Robot, goal: Touch) -> Steps[str]:
+    color = checked_label(goal.color, COLORS)
+    if robot.held:
+        raise SkillError(Code.ALREADY_HOLDING, f"already holds {name_of(robot.held)}")
+    if abs(robot.sizes.cube_m / COURSE_SIZES.cube_m - 1) > CUBE_TOLERANCE:
+        raise SkillError(Code.BAD_GOAL, f"the policy knows only cubes of {COURSE_SIZES.cube_m} m")
+    policy = _policy()
+    robot.stage = "getting ready"
+    yield from _take_position(robot, color)
+    view = yield from _fresh_view(robot)
+    boxes = [detection.box for detection in view.detections if detection.label == color]
+    if not boxes:
+        raise SkillError(Code.NOT_FOUND, f"does not see {name_of(color)}")
+    hue = hue_in(view.image, max(boxes, key=lambda box: box.width * box.height))
+    watch = Watch(view.image, hue)  # while the hand is out of view
+
+    hand = Hand()
+    yield from motions.close_gripper(robot)
+    yield from motions.move_to(robot, hand.joints(robot.kinematics))
+    robot.stage = "reaching"
+    view = yield from _fresh_view(robot)
+    player = Player(policy, spotlight(view.image, hue))
+    for _ in range(MOST_FRAMES):
+        hand = hand.moved(*decode(player(spotlight(view.image, hue))))
+        yield from _move_through(robot, hand)
+        view = yield from _fresh_view(robot)
+        if has_touched := watch.has_moved(view.image, _row_below_hand(robot, view)):
+            break
+
+    robot.stage = "drawing back"
+    way_back = [hand._replace(reach=reach) for reach in range(hand.reach, -1, -1)]
+    yield from _move_through(robot, *way_back, pace=GENTLY)
+    yield from motions.move_to(robot, Hand().joints(robot.kinematics))
+    yield from motions.stow(robot)
+    if not has_touched:
+        raise SkillError(Code.TIMEOUT, f"{name_of(color)} did not stir in {MOST_FRAMES} moves")
+    return f"touched {name_of(color)}"
+
+
+def _take_position(robot: Robot, color: str) -> Steps[None]:
+    """Stand still with the arm stowed, and the dumbbell where the policy has learned it."""
+    distance_m, _ = robot.pose.polar(robot.target_point(color))
+    if distance_m > FURTHEST_M:
+        where = f"{name_of(color)} is {distance_m:.2f} m away"
+        raise SkillError(Code.OUT_OF_REACH, f"{where}; dock first")
+    yield from motions.stow(robot)
+    range_m, bearing = _shoulder(robot).polar(robot.target_point(color))
+    if not PROP_RANGE_M[0] <= range_m <= PROP_RANGE_M[1] or abs(bearing) > PROP_BEARING_RAD:
+        from_axle_m = sum(PROP_RANGE_M) / 2 + robot.kinematics.shoulder[0]
+        yield from dock(robot, lambda: robot.target_point(color), from_axle_m, color)
+    yield from robot.wait(BASE_SETTLE_S)
+    if _is_swept(_shoulder(robot).to_local(robot.world.obstacles(color))):
+        raise SkillError(Code.BLOCKED, "something else is within the arm's sweep")
+
+
+def _shoulder(robot: Robot) -> Pose:
+    return robot.pose.compose(Pose(*robot.kinematics.shoulder[:2]))
+
+
+def _is_swept(points: Array) -> bool:
+    is_ahead = abs(np.arctan2(points[:, 1], points[:, 0])) < SWEPT_RAD
+    return bool((is_ahead & (lengths(points) < SWEPT_M)).any())
+
+
+def _move_through(robot: Robot, *hands: Hand, pace: float = 1.0) -> Steps[None]:
+    path = np.array([robot.arm_joints, *(hand.joints(robot.kinematics) for hand in hands)])
+    yield from motions.follow(robot, timed(path, pace))
+
+
+def _fresh_view(robot: Robot) -> Steps[View]:
+    """One taken from now on. The host ends a skill whose camera falls silent."""
+    now_s = robot.odometry.stamp_s
+    while robot.view is None or robot.view.stamp_s <= now_s:
+        yield STAND_STILL
+    return robot.view
+
+
+def _row_below_hand(robot: Robot, view: View) -> int:
+    ahead_m, _, up_m = robot.gripper_point - robot.model.position_of("camera_rgb_frame")
+    slope = (BELOW_HAND_M - up_m) / ahead_m
+    return math.ceil(view.intrinsics.centre_y + view.intrinsics.focal * slope)
