@@ -30,6 +30,15 @@ planner:
 gripper:
   ros__parameters:
     answer_timeout_s: 5.0     # hardware only: how long the gripper's controller may take
+gesture:                      # give at most one of policy, data and controller
+  ros__parameters:
+    hand: ""                  # Menagerie's shadow_hand folder; otherwise mujoco-menagerie's
+    policy: ""                # a trained policy; otherwise the shipped one
+    data: ""                  # a gesture file, played directly
+    controller: ""            # FILE.py:NAME or MODULE:NAME
+    steps: 200                # physics steps between keyframes, for a goal that names none
+    rate_hz: 50.0
+    client_timeout_s: 2.0
 phantom:
   ros__parameters:
     scenario: ""              # a scenario file

@@ -5,3 +5,8 @@ import gymnasium
 gymnasium.register("rerack/Sort-v0", "rerack_gym.sort:SortEnv", max_episode_steps=100)
 gymnasium.register("rerack/Reach-v0", "rerack_gym.reach.env:ReachEnv")
 gymnasium.register("rerack/ManipulatorReach-v0", "rerack_gym.reach.manipulator:ManipulatorReachEnv")
+gymnasium.register(
+    "rerack/Gesture-v0",
+    "rerack_gym.gesture.env:GestureEnv",
+    vector_entry_point="rerack_gym.gesture.env:GestureVectorEnv",
+)

@@ -32,6 +32,9 @@ POLICY = "/rerack/policy"
 SNAPSHOT = "/rerack/snapshot"
 SURROUNDINGS = "/rerack/surroundings"
 
+# The Shadow Hand, whose joints are not the TurtleBot's
+HAND_JOINT_STATES = "/hand/joint_states"
+
 # For RViz
 LANDMARKS = "/rerack/landmarks"
 PATH = "/rerack/path"
