@@ -32,6 +32,11 @@ def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool)
     ]
 
 
+def viewer_node(**parameters: Any) -> RosNode:
+    """It goes by its messages' stamps, as each tick of a simulated clock would wake it."""
+    return RosNode("viewer", _python("rerack_viewer.ros_node"), parameters)
+
+
 def simulation_nodes(
     scenario: Path, seed: int, installation: Installation, faults: Sequence[str] = ()
 ) -> list[RosNode]:

@@ -13,7 +13,7 @@ from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 
 import rerack_config
 from rerack_bringup.gazebo import ONE_THREAD, command_line
-from rerack_bringup.graph import RosNode, mission_nodes
+from rerack_bringup.graph import RosNode, mission_nodes, viewer_node
 from rerack_bringup.installation import need_program
 from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
 from rerack_bringup.moveit import planner_node
@@ -25,8 +25,10 @@ from rerack_core.policy import Policy, save_policy
 from rerack_core.policy_files import load_policy
 from rerack_core.scenario import Scenario, load_scenario
 from rerack_sim.rewards import RewardReferee
+from rerack_viewer.address import Address
 
 RVIZ_LAYOUT = rerack_config.ROOT / "rviz/mission.rviz"
+VIEWER_NICENESS = 3  # on a busy computer, the robot's nodes come first
 # A launch that is killed cannot stop its children, so the kernel tells them.
 TIED_TO_PARENT = ("setpriv", "--pdeathsig", "INT")
 
@@ -54,6 +56,11 @@ def description(
             argument("reader", "builtin", "What reads the digits.", "builtin", "easyocr"),
             switch("autostart", autostart, "Start without a call to /rerack/start."),
             switch("rviz", "false", "Open RViz."),
+            switch("viewer", "false", "Serve the web viewer, and open it where there is a screen."),
+            argument("viewer_host", Address().host, "Its address. Off loopback, it has a token."),
+            argument("viewer_port", str(Address().port), "Its port, or 0 for any."),
+            argument("record", "", "An .mcap file that the viewer's node records the mission in."),
+            switch("overwrite", "false", "Let the recording replace a file."),
             argument("map", "", "A Nav2 map's YAML file, with its origin where the robot starts."),
             argument(
                 "localizer",
@@ -160,6 +167,7 @@ class Launch:
         return [
             *map(self.node, helpers),
             *([self._rviz(sim_time)] if self.flag("rviz") else []),
+            *([self._viewer()] if self.flag("viewer") or self["record"] else []),
             self.node(doctor, then=[self.node(node) for node in movers]),
         ]
 
@@ -174,6 +182,23 @@ class Launch:
         policy = learner.policy()
         print(f"Learned in {learner.moves_tried:,} moves: {', '.join(map(str, policy.plan()))}.")
         return policy
+
+    def _viewer(self) -> Action:
+        """Not vital, so that its end never stops the robot."""
+        recording, port = self.path("record"), self["viewer_port"]
+        if not port.isdecimal():
+            raise InputError(f"viewer_port:={port} is no port. Give a whole number.")
+        if recording and recording.exists() and not self.flag("overwrite"):
+            raise InputError(f"{recording}: exists already. Name another, or add overwrite:=true.")
+        node = viewer_node(
+            host=self["viewer_host"],
+            port=int(port),
+            browser=self.flag("viewer"),
+            record=str(recording or ""),
+            overwrite=self.flag("overwrite"),
+        )
+        command = "nice", "-n", str(VIEWER_NICENESS), *command_line(node, self.folder)
+        return self.process(node.name, command, vital=False)
 
     def _rviz(self, sim_time: bool) -> Action:
         command = need_program("rviz2", "rviz2", "leave out rviz:=true"), "-d", str(RVIZ_LAYOUT)

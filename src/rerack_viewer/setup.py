@@ -6,9 +6,11 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(include=[f"{NAME}*"]),
+    package_data={NAME: ["page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
+    entry_points={"console_scripts": ["viewer = rerack_viewer.ros_node:main"]},
 )

@@ -24,6 +24,13 @@ tree:
     rate_hz: 25.0
     ready_timeout_s: 90.0     # wall time from the start command until the robot must be ready
     server_timeout_s: 3.0     # a goal fails when its server is silent for this long
+viewer:
+  ros__parameters:
+    host: 127.0.0.1           # any other than loopback needs a token
+    port: 8642                # 0 for any; if this default is taken, any serves
+    browser: false            # open the page, where there is a screen
+    record: ""                # an .mcap file to write
+    overwrite: false          # let that replace a file
 planner:
   ros__parameters:
     stock: false              # ROBOTIS's MoveIt settings, as a baseline

@@ -16,6 +16,8 @@ from rerack_sim.rewards import RewardReferee
 EPISODES_SHOWN = 6
 PROGRESS_EVERY_S = 2.0
 
+OnEpisode = Callable[[Learner, Trial, float], None]  # with its last trial and its reward
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -57,7 +59,12 @@ class Lesson:
         return "Raise --max-moves or --tolerance, or use the default method."
 
 
-def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Lesson:
+def learn(
+    scenario: Scenario,
+    settings: Settings,
+    narrate: bool = False,
+    on_episode: OnEpisode | None = None,
+) -> Lesson:
     """With `narrate`, the first episodes and then the progress go to stderr."""
     started_s = reported_s = time.perf_counter()
     referee = RewardReferee(scenario, settings.seed)
@@ -65,6 +72,8 @@ def learn(scenario: Scenario, settings: Settings, narrate: bool = False) -> Less
     if narrate:
         say(f"Learning from reward where each dumbbell belongs: {scenario.task}.")
     for count, (trial, reward) in enumerate(episodes(learner, referee.reward), start=1):
+        if on_episode:
+            on_episode(learner, trial, reward)
         if not narrate:
             continue
         if count <= EPISODES_SHOWN or learner.finished:
@@ -102,12 +111,12 @@ def conclude(
     return _lesson(learner, scenario, started_s)
 
 
-def learn_policy(scenario: Scenario, seed: int) -> Policy:
+def learn_policy(scenario: Scenario, seed: int, on_episode: OnEpisode | None = None) -> Policy:
     """Learn by the default method, with an account on stderr.
 
     Noisy rewards can, rarely, leave a wrong plan. The account says so, and the mission then fails.
     """
-    lesson = learn(scenario, Settings(seed=seed), narrate=True)
+    lesson = learn(scenario, Settings(seed=seed), narrate=True, on_episode=on_episode)
     say(lesson.summary())
     return lesson.policy
 

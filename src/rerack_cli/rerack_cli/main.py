@@ -8,6 +8,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import rerack_cli.commands
 from rerack_core.errors import InputError
@@ -37,5 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("rerack: interrupted", file=sys.stderr)
         return 130
-    print(json.dumps(result.data) if args.json else result.text)
+    print(json.dumps(result.data) if args.json else result.text, flush=True)
+    if result.afterwards:
+        with suppress(KeyboardInterrupt):
+            result.afterwards()
     return 0 if result.succeeded else 1

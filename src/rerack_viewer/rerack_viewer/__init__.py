@@ -1,1 +1,1 @@
-"""Shows a mission: the live tree in a terminal, and video."""
+"""Shows a mission: as a web page, live or from a recording, in a terminal, and as video."""

@@ -1,7 +1,7 @@
 """Shows the mission tree on stderr: redrawn in place on a terminal, and as a log elsewhere."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.text import Text
 from rich.tree import Tree
 
-from rerack_core.mission import Progress
+from rerack_core.mission import Progress, TreeRow
 
 MARKS = {
     "INVALID": ("-", "dim"),
@@ -33,6 +33,18 @@ def draw_tree(progress: Progress, fold: bool = False) -> Tree:
             line.append(f"  {row.feedback}", style="not bold default")
         branch[row.depth + 1 :] = [branch[row.depth].add(line)]
     return branch[0]
+
+
+def outline_text(rows: Sequence[TreeRow]) -> str:
+    """The tree's shape alone."""
+    root, *others = rows
+    branch = [Tree(Text(f"{root.name} ({root.kind})"))]
+    for row in others:
+        branch[row.depth :] = [branch[row.depth - 1].add(Text(f"{row.name} ({row.kind})"))]
+    console = Console(width=200)
+    with console.capture() as capture:
+        console.print(branch[0])
+    return capture.get().rstrip()
 
 
 @contextmanager

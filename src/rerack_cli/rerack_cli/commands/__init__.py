@@ -21,6 +21,7 @@ class Result:
     data: dict[str, Any]
     text: str
     succeeded: bool = True
+    afterwards: Callable[[], None] | None = None  # runs once that is printed; Ctrl-C is its end
 
 
 def add_command(
@@ -52,9 +53,9 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
 def add_reader(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reader",
-        choices=("builtin", "easyocr"),
         default="builtin",
-        help="what reads the digits (default: builtin)",
+        metavar="READER",
+        help="what reads the digits: builtin (the default), easyocr, FILE.onnx or MODULE:FUNCTION",
     )
 
 

@@ -1,16 +1,25 @@
 """`rerack run`: carry out the mission in a simulator, and give the referee's verdict."""
 
 import argparse
+import functools
+import math
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_cli.commands import Commands, Result, add_command, add_reader, add_scenario, add_seed
+from rerack_cli.viewing import add_viewing, address_of, recording_of, showing_episodes
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:
     from rerack_core.mission import MissionReport
+    from rerack_core.policy import Policy
+    from rerack_core.scenario import Scenario
+    from rerack_viewer.live import Live
+    from rerack_viewer.server import Server
+
+SLOWEST = 0.1
 
 
 def register(commands: Commands) -> None:
@@ -37,32 +46,77 @@ def register(commands: Commands) -> None:
         metavar="NAME",
         help="inject a fault, such as drop or wheel-slip; may be repeated",
     )
+    parser.add_argument("--view", action="store_true", help="watch the mission on a web page")
+    parser.add_argument(
+        "--speed",
+        type=float,
+        metavar="X",
+        help="the most robot seconds in a second (default: 1 with --view)",
+    )
     add_reader(parser)
     add_seed(parser)
+    add_viewing(parser)
 
 
 def run(args: argparse.Namespace) -> Result:
-    from rerack_cli.learning import learn_policy
-    from rerack_core.mission import Spectators
     from rerack_core.policy_files import load_policy
     from rerack_core.scenario import load_scenario
+    from rerack_viewer.live import watching
+
+    _check(args)
+    scenario, recording = load_scenario(args.scenario), recording_of(args)
+    policy = load_policy(args.policy, scenario.task) if args.policy else None
+    address = address_of(args) if args.view else None
+    title = f"{args.scenario.name} · {args.sim}"
+    with ExitStack() as stack:
+        live = stack.enter_context(watching(title, address, recording, overwrite=args.overwrite))
+        result = _result(_carry_out(args, scenario, policy, live), args.video)
+        if recorder := live.recorder:
+            recorder.close()
+            text = f"{recorder.problem or f'Recording: {recording}'}\n{result.text}"
+            result = replace(result, text=text, succeeded=result.succeeded and not recorder.problem)
+        if live.server and live.server.open_pages:
+            afterwards = functools.partial(_linger, live.server, stack.pop_all())
+            result = replace(result, afterwards=afterwards)
+    return result
+
+
+def _check(args: argparse.Namespace) -> None:
     from rerack_sim.faults import FAULTS
-    from rerack_viewer.terminal import live_tree
 
     if args.gui and args.sim != "gazebo":
         raise InputError("--gui opens Gazebo's window. Add --sim gazebo, or use --video FILE.")
     if unknown := [name for name in args.fault if name not in FAULTS]:
         raise InputError(f"--fault: there is no {unknown[0]!r}. Use one of {', '.join(FAULTS)}.")
-    scenario = load_scenario(args.scenario)
-    policy = load_policy(args.policy, scenario.task) if args.policy else None
+    if not args.view and (args.host or args.port is not None):
+        raise InputError("--host and --port are for the page. Add --view.")
+    if args.speed is not None and not SLOWEST <= args.speed < math.inf:
+        raise InputError(f"--speed: give a number of {SLOWEST:g} or more. Real time is 1.")
+
+
+def _carry_out(
+    args: argparse.Namespace, scenario: "Scenario", policy: "Policy | None", live: "Live"
+) -> "MissionReport":
+    from rerack_behaviors.mission import outline
+    from rerack_cli.learning import learn_policy
+    from rerack_core.mission import Spectators
+    from rerack_viewer.terminal import live_tree
+
+    watcher = live.session if live.session.sinks else None
+    speed = args.speed or (1.0 if args.view else None)
     with ExitStack() as stack:
         on_scene = None
         if args.video:
             from rerack_viewer.video import filming
 
             on_scene = stack.enter_context(filming(args.video))
-        policy = policy or learn_policy(scenario, args.seed)
-        spectators = Spectators(stack.enter_context(live_tree()), on_scene)
+        if watcher:
+            watcher.tell(outline())
+        if live.server:
+            _invite(live.server, browser=not args.no_browser)
+        on_episode = showing_episodes(watcher, speed) if watcher else None
+        policy = policy or learn_policy(scenario, args.seed, on_episode)
+        spectators = Spectators(stack.enter_context(live_tree()), on_scene, watcher, speed)
         options = {"seed": args.seed, "reader": args.reader, "spectators": spectators}
         if args.sim == "gazebo":
             from rerack_bringup.gazebo import run_gazebo
@@ -72,7 +126,29 @@ def run(args: argparse.Namespace) -> Result:
             from rerack_bringup.embedded import run_embedded
 
             report = run_embedded(scenario, policy, faults=args.fault, **options)
-    return _result(report, args.video)
+    if watcher:  # the tree cannot say that it is over if its graph has died
+        watcher.tell(report.verdict)
+        watcher.tell(replace(report.progress, phase="over"))
+        watcher.warn("")
+    return report
+
+
+def _invite(server: "Server", *, browser: bool) -> None:
+    from rerack_cli.learning import say
+    from rerack_viewer.browser import open_page, wait_until_open
+
+    say(f"The viewer is at {server.url}")
+    if browser and open_page(server.url):
+        wait_until_open(server)
+
+
+def _linger(server: "Server", serving: ExitStack) -> None:
+    from rerack_cli.learning import say
+    from rerack_viewer.browser import wait_until_closed
+
+    with serving:
+        say("The page stays up until you close it, or press Ctrl-C.")
+        wait_until_closed(server)
 
 
 def _result(report: "MissionReport", video: Path | None) -> Result:
