@@ -22,12 +22,17 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def hand_folder(shared_data):
+    return shared_data / "shadow_hand"
+
+
 # Old-style wrappers, as Humble's pytest 6.2 knows no others.
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item):
     report = (yield).get_result()
-    needs_ros = item.get_closest_marker("ros") or item.get_closest_marker("gazebo")
-    if report.skipped and needs_ros and os.environ.get("CI"):
+    must_run = any(map(item.get_closest_marker, ("ros", "gazebo", "browser")))
+    if report.skipped and must_run and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
 
 
