@@ -40,8 +40,8 @@ class Document:
         return tuple(chosen)
 
 
-def read_document(path: Path, content: bytes, name: str, version: int, remedy: str) -> Document:
-    """Parse a file of the format `name`, in `version` or an earlier one. Raises InputError."""
+def parse_json(path: Path, content: bytes, remedy: str) -> Any:
+    """Raises InputError, also for a key that is given twice."""
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         fields: dict[str, Any] = {}
@@ -52,7 +52,7 @@ def read_document(path: Path, content: bytes, name: str, version: int, remedy: s
         return fields
 
     try:
-        fields = json.loads(content, object_pairs_hook=unique)
+        return json.loads(content, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
@@ -60,6 +60,11 @@ def read_document(path: Path, content: bytes, name: str, version: int, remedy: s
         ) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not readable as JSON. {remedy}") from error
+
+
+def read_document(path: Path, content: bytes, name: str, version: int, remedy: str) -> Document:
+    """Parse a file of the format `name`, in `version` or an earlier one. Raises InputError."""
+    fields = parse_json(path, content, remedy)
     document = Document(path, remedy, fields)
     if not isinstance(fields, dict) or fields.get("format") != name:
         document.fail("format", f"not a {name} file")
