@@ -53,6 +53,11 @@ class Referee:
         """The colour whose handle the fingers touch."""
         return next((color for color in self._goal if dumbbell_name(color) == self._load), "")
 
+    @property
+    def bumped(self) -> set[str]:
+        """The props that the robot or its load has collided with."""
+        return set(self._hit_s)
+
     def watch(self, time_s: float, contacts: Iterable[tuple[Part, Part]]) -> None:
         """Take in the contacts since the last call, and count each new collision once."""
         pairs = [pair for a, b in contacts for pair in ((a, b), (b, a))]
