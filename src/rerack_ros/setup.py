@@ -15,6 +15,7 @@ setup(
         "console_scripts": [
             "skills = rerack_ros.skills_node:main",
             "watchdog = rerack_ros.watchdog_node:main",
+            "pallet = rerack_ros.pallet_node:main",
             "gesture = rerack_ros.gesture_node:main",
             "planner = rerack_ros.moveit.planner_node:main",
             "gripper = rerack_ros.hardware.gripper_node:main",

@@ -46,6 +46,14 @@ gesture:                      # give at most one of policy, data and controller
     steps: 200                # physics steps between keyframes, for a goal that names none
     rate_hz: 50.0
     client_timeout_s: 2.0
+pallet:
+  ros__parameters:
+    pallet: euro              # a name, for millimetres, or LENGTHxWIDTHxHEIGHT in the goals' unit
+    orientations: 2           # or 6
+    stability: firm           # or stable, or none
+    effort: 10                # as for `rerack pack`
+    policy: ""                # a trained policy; otherwise the shipped ones
+    client_timeout_s: 2.0
 phantom:
   ros__parameters:
     scenario: ""              # a scenario file

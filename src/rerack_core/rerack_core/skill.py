@@ -6,7 +6,7 @@ the goal has an `answer_type`, an `answer` with that type's fields.
 
 import enum
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from rerack_core.geometry import Pose
 
@@ -69,6 +69,60 @@ class Touch(Goal):
     """Touch the dumbbell that stands in front of the robot, by the learned reach policy."""
 
     color: str
+
+
+class FloorPoint(NamedTuple):
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """One entry for each target, in the goal's order."""
+
+    labels: tuple[str, ...]  # empty where it stays unknown
+    confidences: tuple[float, ...]  # the probability of the likeliest label, named or not
+
+
+@dataclass(frozen=True)
+class Inspect(Goal):
+    """Drive to where the things at these places of the map can be read, and say what each is."""
+
+    answer_type: ClassVar[type] = Inspection
+    MOST_TARGETS: ClassVar[int] = 20
+
+    targets: tuple[FloorPoint, ...]
+    budget_s: float
+
+
+@dataclass(frozen=True)
+class BoxPlacement:
+    """A box's lowest corner, and its extents along x, y and z after rotation."""
+
+    pallet: int  # counts from 0
+    index: int  # of the box on its pallet, from 0
+    x: float
+    y: float
+    z: float
+    length: float
+    width: float
+    height: float
+    utilisation: float  # of the pallet's volume, with this box
+
+
+@dataclass(frozen=True)
+class PlanPlacement(Goal):
+    """Find a place for one box, and count it as stacked there. Sizes are in the pallet's unit."""
+
+    answer_type: ClassVar[type] = BoxPlacement
+
+    length: float
+    width: float
+    height: float
+    weight: float = 0.0  # 0 if unknown
+    load_limit: float = -1.0  # the most weight that it may carry; negative for no limit
+    this_side_up: bool = False
+    new_pallet: bool = False  # start an empty pallet with this box
 
 
 # Those that every mission needs.
