@@ -12,6 +12,7 @@ from py_trees.composites import Selector, Sequence
 from py_trees.decorators import Decorator, FailureIsSuccess, Retry
 
 from rerack_behaviors.call_skill import CallSkill
+from rerack_behaviors.doubts import InspectDoubts
 from rerack_behaviors.leaves import ChooseMove, IsHolding, MayKeepLoad, Report, WeighSetback
 from rerack_core.policy import Policy
 from rerack_core.skill import Goal, NavigateToBlock, Perceive, Pick, Place, SkillClient
@@ -52,6 +53,7 @@ def build_tree(
     )
     deliver = _all_of(
         "Deliver",
+        InspectDoubts("Inspect doubtful blocks", namespace, client, clock),
         skill("Find both", lambda move: Perceive((move.color, str(move.block)))),
         _first_of("Have it", IsHolding("Holding it?", namespace), _retried("Fetch", pick_up)),
         _retried("Bring", set_down),

@@ -1,7 +1,8 @@
 """The port to a robot, real or simulated: what it senses and what it can be told."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +28,22 @@ class Detection:
     box: Box
 
 
+@dataclass(frozen=True)
+class Guess:
+    """What may be in a box. Whatever the probabilities lack of 1 is for "none of these"."""
+
+    box: Box
+    chances: Mapping[str, float]  # by label
+
+
 class Detector(Protocol):
     def __call__(self, image: Image, /) -> list[Detection]: ...
+
+
+@runtime_checkable
+class GuessingDetector(Detector, Protocol):
+    def look(self, image: Image, /) -> tuple[list[Detection], list[Guess]]:
+        """The same detections, and the class probabilities behind sure and unsure readings."""
 
 
 class Intrinsics(NamedTuple):
@@ -49,6 +64,17 @@ class View:
     image: Image
     intrinsics: Intrinsics
     detections: list[Detection]
+    guesses: Sequence[Guess] = ()
+
+    @classmethod
+    def through(
+        cls, detector: Detector, stamp_s: float, image: Image, intrinsics: Intrinsics
+    ) -> "View":
+        if isinstance(detector, GuessingDetector):
+            return cls(stamp_s, image, intrinsics, *detector.look(image))
+        detections = detector(image)
+        guesses = [Guess(found.box, {found.label: found.confidence}) for found in detections]
+        return cls(stamp_s, image, intrinsics, detections, guesses)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,6 @@ class Eye:
                     self._arrived.wait()
                 (stamp_s, image, intrinsics), self._frame = self._frame, None
             try:
-                self.view = View(stamp_s, image, intrinsics, self._detector(image))
+                self.view = View.through(self._detector, stamp_s, image, intrinsics)
             except Exception as error:  # the next frame may be fine
                 self._on_error(error)

@@ -1,6 +1,7 @@
 """A scenario as solid shapes, lights and frictions. Both simulators build their world from this."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,7 +76,10 @@ def texture_of(label: int, is_tagged: bool) -> Path:
     return rerack_config.TEXTURES / (f"tag_{label}.png" if is_tagged else f"{label}.png")
 
 
-def props_of(scenario: Scenario) -> list[Prop]:
+def props_of(scenario: Scenario, faces: Mapping[int, Path] | None = None) -> list[Prop]:
+    """`faces` gives blocks, by label, another picture than their own."""
+    textures = {label: texture_of(label, label in scenario.tagged) for label in scenario.blocks}
+    textures |= faces or {}
     obstacles = [
         Prop(f"obstacle_{i}", box.pose, box.size[2] / 2, (Shape("box", box.size, 0),), OBSTACLE_RGB)
         for i, box in enumerate(scenario.obstacles)
@@ -83,7 +87,7 @@ def props_of(scenario: Scenario) -> list[Prop]:
     mass_kg = DUMBBELL_MASS_KG * scenario.physics.mass
     return [
         *(_dumbbell(color, pose, mass_kg) for color, pose in scenario.dumbbells.items()),
-        *(_block(label, pose, label in scenario.tagged) for label, pose in scenario.blocks.items()),
+        *(_block(label, pose, textures[label]) for label, pose in scenario.blocks.items()),
         *obstacles,
     ]
 
@@ -113,8 +117,8 @@ def _dumbbell(color: str, pose: Pose, mass_kg: float) -> Prop:
     return Prop(dumbbell_name(color), pose, z, shapes, COLORS[color], mass_kg=mass_kg)
 
 
-def _block(label: int, pose: Pose, is_tagged: bool) -> Prop:
+def _block(label: int, pose: Pose, texture: Path) -> Prop:
     # The course's blocks weigh 50 kg, which this robot cannot shift, so they are fixed.
     side = COURSE_SIZES.block_m
     shapes = (Shape("box", (side, side, side), 0),)
-    return Prop(f"block_{label}", pose, side / 2, shapes, (1, 1, 1), texture_of(label, is_tagged))
+    return Prop(f"block_{label}", pose, side / 2, shapes, (1, 1, 1), texture)

@@ -66,7 +66,8 @@ class Robot:
         return abs(self._finger_gap_m - self.sizes.handle_diameter_m) <= GRIP_TOLERANCE_M
 
     def belief(self) -> Belief:
-        return Belief(self.pose, self.world.landmarks.all(), self.held)
+        landmarks = self.world.landmarks
+        return Belief(self.pose, landmarks.all(), self.held, landmarks.unsure())
 
     def landmark(self, label: str) -> Landmark:
         landmark = self.world.landmarks.find(label)

@@ -1,8 +1,9 @@
 """The robot in MuJoCo, behind the same readings and commands as the real one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -29,7 +30,12 @@ class EmbeddedBody:
     """Call `sense` and `act` in turn; each `act` is PERIOD_S of simulated time. Close it after."""
 
     def __init__(
-        self, scenario: Scenario, detector: Detector, seed: int = 0, faults: Sequence[str] = ()
+        self,
+        scenario: Scenario,
+        detector: Detector,
+        seed: int = 0,
+        faults: Sequence[str] = (),
+        faces: Mapping[int, Path] | None = None,
     ) -> None:
         camera_rng, lidar_rng, odometry_rng, fault_rng = map(
             np.random.default_rng, np.random.SeedSequence(seed).spawn(4)
@@ -37,7 +43,7 @@ class EmbeddedBody:
         self._robot = robot_model()
         self._scenario = scenario
         self._detector = detector
-        self.stage = EmbeddedStage(scenario)
+        self.stage = EmbeddedStage(scenario, faces)
         self._model, self._data = self.stage.model, self.stage.data
         self._camera = Camera(self._model, camera_rng)
         self._lidar = Lidar(self._model, lidar_rng)
@@ -107,11 +113,19 @@ class EmbeddedBody:
 
     def _look(self) -> View:
         image = self._camera.capture(self._data)
-        detections = self._detector(image)
-        self.stage.labels_in_view = {detection.label for detection in detections}
-        if misread := self.stage.impairments.misread:
-            detections = [replace(d, label=misread.get(d.label, d.label)) for d in detections]
-        return View(self._data.time, image, self._camera.intrinsics, detections)
+        view = View.through(self._detector, self._data.time, image, self._camera.intrinsics)
+        self.stage.labels_in_view = {detection.label for detection in view.detections}
+        if not (misread := self.stage.impairments.misread):
+            return view
+        swapped = {**{wrong: right for right, wrong in misread.items()}, **misread}
+        return replace(
+            view,
+            detections=[replace(d, label=misread.get(d.label, d.label)) for d in view.detections],
+            guesses=[
+                replace(guess, chances={swapped.get(k, k): p for k, p in guess.chances.items()})
+                for guess in view.guesses
+            ],
+        )
 
     def _controls_for_period(self, command: Command) -> Array:
         """A row for each physics step, from the present controls to the period's last."""

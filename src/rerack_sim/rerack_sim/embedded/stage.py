@@ -1,7 +1,9 @@
 """The truth inside MuJoCo, for the referee to read and for faults to change."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -17,8 +19,8 @@ from rerack_sim.world import Quaternion, Triple
 
 
 class EmbeddedStage:
-    def __init__(self, scenario: Scenario) -> None:
-        props = [*world.props_of(scenario), BARRIER]
+    def __init__(self, scenario: Scenario, faces: Mapping[int, Path] | None = None) -> None:
+        props = [*world.props_of(scenario, faces), BARRIER]
         self._scenario = scenario
         self.model = build_model(props, scenario.robot, scenario.light, scenario.physics.friction)
         self.data = mujoco.MjData(self.model)

@@ -76,6 +76,14 @@ class Landmarks:
         labels = sorted({track.label for track in self._tracks})
         return tuple(landmark for label in labels if (landmark := self.find(label)))
 
+    def unsure(self) -> tuple[Landmark, ...]:
+        """Things that have been glimpsed, each with its likeliest label."""
+        return tuple(
+            Landmark(track.label, self._pose(track), track.confidence, self._sigma_m(track))
+            for track in self._tracks
+            if track.confidence < SURE
+        )
+
     def is_exact(self, label: str) -> bool:
         """Whether the lidar has measured it. The camera alone gives a rough place and no yaw."""
         return self._best(label) in self._filter

@@ -42,6 +42,8 @@ class WorldModel:
         self._obstacles: dict[str, Array] = {}
         self.landmarks = Landmarks(self._filter, sizes)
         self.sweep: Sweep | None = None  # the last that saw anything
+        self.view: View | None = None  # the last that was taken in
+        self.view_camera = Pose()  # where that was taken from
 
     @property
     def robot(self) -> Pose:
@@ -129,6 +131,7 @@ class WorldModel:
             return
         self._view_stamp_s = view.stamp_s
         camera = then.pose.compose(self._camera)
+        self.view, self.view_camera = view, self.odometry_frame.compose(camera)
         sighted = [
             (detection, sighting)
             for detection in view.detections

@@ -28,8 +28,10 @@ PATCH_ROWS, PATCH_COLUMNS = 32, 24
 
 
 class Reader(Protocol):
-    def __call__(self, image: Image, boxes: Sequence[Box], /) -> list[tuple[str, float] | None]:
-        """The digit and its confidence for each box, or None where it is unsure."""
+    sure: float  # the least probability at which its reading counts as a detection
+
+    def __call__(self, image: Image, boxes: Sequence[Box], /) -> list[dict[str, float]]:
+        """For each box, the probability of each digit that it may hold."""
 
 
 def brightness_of(image: Image) -> Image:

@@ -2,58 +2,95 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from rerack_core.body import Detection, Detector, Image
+from rerack_core.body import Detection, Guess, GuessingDetector, Image
 from rerack_core.errors import InputError
+from rerack_skills.goals import DIGITS
 from rerack_skills.vision import color_ranges, network
 from rerack_skills.vision.boxes import scaled, shrunk
 from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates, has_color_on_left
 from rerack_skills.vision.dumbbells import find_dumbbells
+from rerack_skills.vision.models import Model, load_model
 from rerack_skills.vision.tags import split_off_tags
 
 LONGEST_SIDE_PX = 1280  # larger pictures are shrunk first
 SURE_BESIDE_COLOR = 0.97
+SURE_OF_A_MODEL = 0.8
+LEAST_CHANCE = 0.2  # of a mark's likeliest digit, for it to be worth a guess
 
 
 def make_detector(
-    reader: str = "builtin", colors: Path | None = None, weights: Path | None = None
-) -> Detector:
+    reader: str | Model = "builtin", colors: Path | None = None, weights: Path | None = None
+) -> GuessingDetector:
     """A function from an RGB image to its dumbbells, digits and tags, from left to right.
 
-    `colors` and `weights` name files to use in place of the shipped colour ranges and built-in
-    reader. Raises InputError, or MissingPartError if EasyOCR is asked for and absent.
+    `reader` is "builtin", "easyocr", a Model, or a name that `load_model` takes. `colors` and
+    `weights` name files to use in place of the shipped colour ranges and built-in reader. Raises
+    InputError, or MissingPartError if the reader needs a library that is absent.
     """
     ranges = color_ranges.load_color_ranges(Path(colors or color_ranges.DEFAULT_FILE))
+    digits: Reader
     if reader == "builtin":
-        return _Detector(ranges, network.NetworkReader(Path(weights or network.DEFAULT_FILE)))
-    if reader != "easyocr":
-        raise InputError(f"unknown reader {reader!r}. Use builtin or easyocr.")
-    if weights:
+        digits = network.NetworkReader(Path(weights or network.DEFAULT_FILE))
+    elif weights:
         raise InputError(f"{weights}: only the builtin reader takes weights. Leave them out.")
-    from rerack_skills.vision.easyocr_reader import EasyOcrReader
+    elif reader == "easyocr":
+        from rerack_skills.vision.easyocr_reader import EasyOcrReader
 
-    return _Detector(ranges, EasyOcrReader())
+        digits = EasyOcrReader()
+    else:
+        return _Detector(ranges, load_model(reader) if isinstance(reader, str) else reader)
+    return _Detector(ranges, partial(_read_marks, digits), digits.sure)
 
 
 @dataclass(frozen=True)
 class _Detector:
     ranges: color_ranges.ColorRanges
-    reader: Reader
+    model: Model
+    sure: float = SURE_OF_A_MODEL
 
     def __call__(self, image: Image) -> list[Detection]:
+        return self.look(image)[0]
+
+    def look(self, image: Image) -> tuple[list[Detection], list[Guess]]:
         factor = math.ceil(max(image.shape[:2]) / LONGEST_SIDE_PX)
         if min(image.shape[:2]) <= factor * SHORTEST_PX:
-            return []
+            return [], []
         if factor > 1:
-            smaller = self(shrunk(image, factor))
-            return [replace(found, box=scaled(found.box, factor)) for found in smaller]
-        tags, boxes = split_off_tags(image, find_candidates(image))
-        readings = zip(self.reader(image, boxes), boxes, strict=True)
-        digits = [Detection(*reading, box) for reading, box in readings if reading]
-        digits = [digit for digit in digits if not _may_hide_another(image, digit)]
+            detections, guesses = self.look(shrunk(image, factor))
+            return (
+                [replace(found, box=scaled(found.box, factor)) for found in detections],
+                [replace(guess, box=scaled(guess.box, factor)) for guess in guesses],
+            )
+        guesses = [guess for guess in self.model(image) if guess.chances]
+        # The map knows only digits, so a model's other labels stay guesses.
+        digits = [
+            best
+            for best in map(_likeliest, guesses)
+            if best.label in DIGITS and best.confidence >= self.sure
+        ]
         dumbbells = find_dumbbells(image, self.ranges)
-        return sorted(digits + tags + dumbbells, key=lambda found: found.box)
+        return sorted(digits + dumbbells, key=lambda found: found.box), guesses
+
+
+def _read_marks(reader: Reader, image: Image) -> list[Guess]:
+    tags, boxes = split_off_tags(image, find_candidates(image))
+    digits = [
+        Guess(box, chances)
+        for box, chances in zip(boxes, reader(image, boxes), strict=True)
+        if max(chances.values(), default=0) >= LEAST_CHANCE
+    ]
+    return [
+        *(guess for guess in digits if not _may_hide_another(image, _likeliest(guess))),
+        *(Guess(tag.box, {tag.label: tag.confidence}) for tag in tags),
+    ]
+
+
+def _likeliest(guess: Guess) -> Detection:
+    label = max(guess.chances, key=guess.chances.__getitem__)
+    return Detection(label, float(guess.chances[label]), guess.box)
 
 
 def _may_hide_another(image: Image, digit: Detection) -> bool:

@@ -16,7 +16,6 @@ from rerack_skills.vision.candidates import brightness_of, patch_of
 
 LINE_PX, INK_PX = 64, 44  # heights of the recogniser's input, and of the digit in it
 COPIES = 2
-SURE = 0.4  # low, since the copies must also agree
 PLAUSIBLE = 0.6  # the least probability that the built-in network may give the same digit
 MOST_READINGS = 16  # a frame, tallest first
 
@@ -42,26 +41,28 @@ def load_easyocr(detector: bool) -> Any:
 
 
 class EasyOcrReader:
+    sure = 0.4  # low, since the copies must also agree
+
     def __init__(self) -> None:
         self._ocr = load_easyocr(detector=False)
         self._layers = network.load_layers(network.DEFAULT_FILE)
 
-    def __call__(self, image: Image, boxes: Sequence[Box]) -> list[tuple[str, float] | None]:
+    def __call__(self, image: Image, boxes: Sequence[Box]) -> list[dict[str, float]]:
         clear = [box for box in boxes if _stands_clear(image, box)][:MOST_READINGS]
-        return [self._read(image, box) if box in clear else None for box in boxes]
+        return [self._read(image, box) if box in clear else {} for box in boxes]
 
-    def _read(self, image: Image, box: Box) -> tuple[str, float] | None:
+    def _read(self, image: Image, box: Box) -> dict[str, float]:
         mark = cv2.normalize(brightness_of(image[window(box)]), None, 0, 255, cv2.NORM_MINMAX)
         reading = self._recognise(mark)
         # EasyOCR is sure that a slanted Z is a 2, and that an 8 half behind a block is a 3.
         [chances] = network.chances_of(patch_of(image, box)[None], self._layers)
-        return reading if reading and chances[int(reading[0])] >= PLAUSIBLE else None
+        return dict([reading]) if reading and chances[int(reading[0])] >= PLAUSIBLE else {}
 
     def _recognise(self, mark: Image) -> tuple[str, float] | None:
         # No allowlist: with only digits to choose from, a B would be a confident 8.
         [(_, text, confidence)] = self._ocr.recognize(_line_of(mark), contrast_ths=0)
         for label in map(str, LABELS):
-            if text.replace(" ", "") == label * COPIES and confidence >= SURE:
+            if text.replace(" ", "") == label * COPIES and confidence >= self.sure:
                 return label, float(confidence)
         return None
 

@@ -24,23 +24,21 @@ CONVOLUTIONS = ((4, 2, 2, 24), (3, 2, 24, 48), (3, 1, 48, 48), (3, 2, 48, 64))
 # Inputs and outputs. Class 0 is "no digit"; the others are their digit.
 DENSE = ((PATCH_ROWS // 8 * PATCH_COLUMNS // 8 * 64, 96), (96, 10))
 SHAPES = (*((side * side * ins, outs) for side, _, ins, outs in CONVOLUTIONS), *DENSE)
-SURE = 0.8
 # OpenBLAS shares larger matrix products among threads, which on a busy machine is ten times slower.
 ONE_THREAD_PRODUCTS = 2**18
 
 
 class NetworkReader:
+    sure = 0.8
+
     def __init__(self, path: Path = DEFAULT_FILE) -> None:
         self._layers = load_layers(path)
 
-    def __call__(self, image: Image, boxes: Sequence[Box]) -> list[tuple[str, float] | None]:
+    def __call__(self, image: Image, boxes: Sequence[Box]) -> list[dict[str, float]]:
         if not boxes:
             return []
         chances = chances_of(np.stack([patch_of(image, box) for box in boxes]), self._layers)
-        best = zip(chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist(), strict=True)
-        return [
-            (str(digit), chance) if digit and chance >= SURE else None for digit, chance in best
-        ]
+        return [dict(zip("123456789", row, strict=True)) for row in chances[:, 1:].tolist()]
 
 
 def as_input(patches: Image) -> Floats:

@@ -1,0 +1,1 @@
+"""Look: steer the robot to where it sees best. docs/look.md has the rules."""

@@ -1,0 +1,69 @@
+"""Whatever chooses actions: a trained policy, or a baseline."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rerack_gym.frame.network import Floats, Network
+from rerack_gym.look.versions import load_actor, part_of
+
+# Takes a batch of observations and gives their actions. It remembers, so it serves one episode
+# in each row, and is called once for each step.
+Agent = Callable[[Floats], Floats]
+AgentMaker = Callable[[int], Agent]  # for a batch of that size
+
+BASELINES = ("random", "handmade", "greedy", "planner")
+
+
+class Coder:
+    """Turns observations into a network's inputs, and its outputs into actions."""
+
+    def __init__(self, version: int, count: int) -> None:
+        self._coding = part_of(version, "coding")
+        self._shape = (count, part_of(version, "rules").OBSERVED)
+        self.inputs = part_of(version, "senses").INPUTS
+        self._memories = np.zeros(count, self._coding.MEMORY)
+
+    def forget(self, which: NDArray[np.intp]) -> None:
+        self._memories[which] = 0
+
+    def encode(self, observations: ArrayLike) -> Floats:
+        observations = np.ascontiguousarray(observations, np.float32)
+        if observations.shape != self._shape:  # compiled code checks no index
+            raise ValueError(f"observations of the shape {observations.shape}, not {self._shape}")
+        inputs = np.zeros((len(self._memories), self.inputs), np.float32)
+        self._coding.encode(self._memories, observations, inputs)
+        return inputs
+
+    def decode(self, outputs: Floats) -> Floats:
+        actions = np.empty((len(self._memories), 2), np.float32)
+        self._coding.decode(self._memories, outputs, actions)
+        return actions
+
+
+def load_agent(version: int, path: Path | None = None) -> AgentMaker:
+    """From a policy file, by default the shipped one. Raises InputError."""
+    return partial(trained_agent, version, load_actor(version, path))
+
+
+def trained_agent(version: int, actor: Network, count: int) -> Agent:
+    coder = Coder(version, count)
+    return lambda observations: coder.decode(actor(coder.encode(observations)))
+
+
+def baseline_agent(version: int, name: str, count: int) -> Agent:
+    if name == "random":
+        rng = np.random.default_rng(0)
+        return lambda _: rng.uniform(-1, 1, (count, 2)).astype(np.float32)
+    baselines = part_of(version, "baselines")
+    states = np.zeros(count, baselines.STATE)
+
+    def act(observations: Floats) -> Floats:
+        actions = np.zeros((count, 2), np.float32)
+        getattr(baselines, name)(states, observations, actions)
+        return actions
+
+    return act
