@@ -18,6 +18,7 @@
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>rerack_skills</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -11,6 +11,7 @@
   <exec_depend>python3-mujoco-pip</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
