@@ -4,9 +4,10 @@ HUMBLE_TESTS ?= $(wildcard */test/humble src/*/test/humble)
 .PHONY: demo test test-humble lint
 
 demo: .venv/installed
-	.venv/bin/rerack run --video demo.mp4
+	.venv/bin/rerack run --video demo.mp4 $(if $(DISPLAY)$(WAYLAND_DISPLAY),--view)
 
 test: lint
+	scripts/dev scripts/get-chromium
 	scripts/loopback-only scripts/dev pytest
 
 # In a shell that has sourced Humble and this workspace's install/setup.bash.

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,36 @@ def shared_data():
 @pytest.fixture(scope="session")
 def hand_folder(shared_data):
     return shared_data / "shadow_hand"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from rerack_core.errors import MissingPartError
+    from rerack_viewer.chromium import headless_chromium
+
+    with ExitStack() as stack:
+        try:
+            yield stack.enter_context(headless_chromium())
+        except MissingPartError as error:
+            pytest.skip(str(error))
+
+
+@pytest.fixture
+def page(chromium):
+    """A browser's tab. An error in its scripts, or a request to another host, fails the test."""
+    from playwright.sync_api import expect
+
+    def check_host(request):
+        if not request.url.startswith("http://127.0.0.1:"):
+            problems.append(request.url)
+
+    expect.set_options(timeout=60_000)
+    tab, problems = chromium.new_page(viewport={"width": 1366, "height": 768}), []
+    tab.on("pageerror", problems.append)
+    tab.on("request", check_host)
+    yield tab
+    tab.close()
+    assert not problems
 
 
 # Old-style wrappers, as Humble's pytest 6.2 knows no others.

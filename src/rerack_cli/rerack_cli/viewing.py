@@ -44,8 +44,6 @@ def address_of(args: argparse.Namespace) -> Address:
 def recording_of(args: argparse.Namespace) -> Path | None:
     if args.overwrite and not args.record:
         raise InputError("--overwrite is for a recording. Add --record FILE.")
-    if args.record and args.record.suffix.lower() != ".mcap":
-        raise InputError(f"{args.record}: a recording is MCAP. End its name in .mcap.")
     return args.record
 
 

@@ -14,7 +14,7 @@ GLYPHS = {"sequence": "→ ", "selector": "? ", "decorator": "◇ "}
 FILLS = {"skill": "#dbeafe", "check": "#ffffff"}
 BRANCH_FILL = "#eef1f5"
 NAME_LENGTH = 40
-FEEDBACK_WIDTH_IN = 1.75
+CHECK_WIDTH_IN, SKILL_WIDTH_IN = 1.4, 1.95  # at the least, to leave room for feedback
 
 
 def shape_of(rows: Iterable[TreeRow]) -> Shape:
@@ -28,11 +28,11 @@ def draw_svg(shape: Shape, folded: frozenset[int] = frozenset(), *, live: bool =
     With `live`, each leaf and each folded row has a second line of text for the page to fill.
     """
     graph = pygraphviz.AGraph(name="Mission", directed=True, ordering="out")
-    graph.graph_attr.update(nodesep=0.12, ranksep=0.2, pad=0.08, splines="line")
+    graph.graph_attr.update(nodesep=0.12, ranksep=0.22 if live else 0.4, pad=0.08, splines="line")
     graph.node_attr.update(
         shape="box", style="rounded,filled", color="#8a94a3", fontname="Helvetica", fontsize=13
     )
-    graph.node_attr.update(height=0.34, margin="0.12,0.04")
+    graph.node_attr.update(height=0.34, margin="0.12,0.03")
     graph.edge_attr.update(color="#8a94a3", dir="none", tailport="s", headport="n")
     for number, parent, hidden in _visible(shape, folded):
         _, kind, name = shape[number]
@@ -40,12 +40,15 @@ def draw_svg(shape: Shape, folded: frozenset[int] = frozenset(), *, live: bool =
         options = {}
         if live and (hidden or kind not in GLYPHS):
             lines.append("·")
-            options["width"] = FEEDBACK_WIDTH_IN
+            options["width"] = CHECK_WIDTH_IN if kind == "check" else SKILL_WIDTH_IN
         label = "".join(f"{line}\\n" for line in lines)
         fill = FILLS.get(kind, BRANCH_FILL)
         graph.add_node(number, id=f"row-{number}", label=label, fillcolor=fill, **options)
         if parent is not None:
             graph.add_edge(parent, number, id=f"edge-{number}")
+    for node in graph.nodes():
+        if len(edges := graph.out_edges(node)) == 1:  # an only child stands right below
+            graph.get_edge(*edges[0]).attr["weight"] = 10
     return graph.draw(format="svg", prog="dot").decode()
 
 

@@ -58,6 +58,7 @@ def map_panel(seen: Surroundings, time_s: float) -> Data:
         "scan": seen.lidar.to_parent(points).round(2).tolist() if len(ranges) else None,
         "route": [pose[:2] for pose in seen.route],
         "landmarks": [vars(landmark) for landmark in belief.landmarks],
+        "doubts": [vars(landmark) for landmark in belief.doubts],
         "spots": {
             landmark.label: landmark.pose.compose(Pose(seen.spot_m))[:2]
             for landmark in belief.landmarks

@@ -3,7 +3,7 @@
 import argparse
 import signal
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> Result:
         open_page(server.url)
 
     def serve() -> None:
-        with serving:
+        with serving, suppress(KeyboardInterrupt):  # its usual end, and no failure
             while True:
                 wait()
 

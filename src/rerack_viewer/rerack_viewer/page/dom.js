@@ -40,9 +40,12 @@ export const inWords = ([color, block]) => `${color} to block ${block}`;
 export const isSameMove = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-// Shortens an SVG text by an estimate of its width, as measuring each would stall the page.
-export function fitted(text, width, fontSize) {
-  const room = Math.floor(width / (fontSize * 0.5));
-  if (text.length <= room) return text;
-  return room < 4 ? "" : `${text.slice(0, room - 1).trimEnd()}…`;
+const ruler = document.createElement("canvas").getContext("2d");
+
+// Shortens a text for SVG, which has no ellipsis of its own.
+export function fitted(text, width, font) {
+  ruler.font = font;
+  const room = Math.floor((text.length * width) / ruler.measureText(text).width);
+  if (!text || text.length <= room) return text;
+  return room < 5 ? "" : `${text.slice(0, room - 2).trimEnd()}…`;
 }

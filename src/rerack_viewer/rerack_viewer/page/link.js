@@ -1,12 +1,14 @@
 // The connection to the server. It asks for one frame at a time, and reconnects by itself.
 
 const RETRY_MS = 500;
+const HIDDEN_MS = 1000;
 const SILENCE_MS = 8000;
 
 export class Link {
   // `wish` gives what to ask for next. `onOpen` and `onClose` bracket each connection.
   constructor({ wish, onFrame, onOpen, onClose }) {
     Object.assign(this, { wish, onFrame, onOpen, onClose });
+    document.addEventListener("visibilitychange", () => this.ask());
     this.connect();
   }
 
@@ -35,7 +37,9 @@ export class Link {
       try {
         this.onFrame(JSON.parse(message.data));
       } finally {
-        this.ask();
+        // A tab that nobody sees is kept up to date at little cost.
+        if (document.hidden) setTimeout(() => this.ask(), HIDDEN_MS);
+        else this.ask();
       }
     };
     this.socket = socket;

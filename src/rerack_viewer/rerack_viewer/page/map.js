@@ -19,6 +19,7 @@ export function drawMap({ map, values, trail, time_s }) {
     line(view, "trail", [...driven, map.robot]),
     ...(values?.plan ?? []).map((move) => spot(view, map, move, isSameMove(move, values.chosen))),
     ...map.landmarks.map((each) => landmark(view, map, each)),
+    ...map.doubts.map((each) => landmark(view, map, each, "?")),
     svg("path", { class: "scan", d: scan }),
     line(view, "route", map.route),
     robot(view, map)));
@@ -29,7 +30,7 @@ function fit(map, trail, width, height) {
   const reach = map.block_m / 2;
   const points = [
     [0, 0], map.robot, ...map.route, ...trail.map(([, ...point]) => point),
-    ...map.landmarks.flatMap(({ pose: [x, y] }) => [[x - reach, y - reach], [x + reach, y + reach]]),
+    ...[...map.landmarks, ...map.doubts].flatMap(({ pose: [x, y] }) => [[x - reach, y - reach], [x + reach, y + reach]]),
   ];
   const [[left, right], [bottom, top]] = [0, 1].map((axis) => [
     Math.floor(4 * (points.reduce((low, point) => Math.min(low, point[axis]), -1) - MARGIN_M)) / 4,
@@ -61,7 +62,7 @@ function spot(view, map, [color, block], isCurrent) {
     svg("title", {}, `where the policy wants ${color}`));
 }
 
-function landmark(view, map, { label, pose, confidence, sigma_m }) {
+function landmark(view, map, { label, pose, confidence, sigma_m }, doubt = "") {
   const isBlock = /^\d$/.test(label);
   const side = Math.max(7, view.scale * (isBlock ? map.block_m : map.cube_m));
   const [x, y] = view.at(pose);
@@ -72,7 +73,7 @@ function landmark(view, map, { label, pose, confidence, sigma_m }) {
     svg("title", {}, note),
     svg("circle", { class: "doubt", cx: x, cy: y, r: 2 * sigma_m * view.scale }),
     svg("rect", { ...square, transform: view.place(pose), ...(isBlock ? {} : { fill: inkOf(label) }) }),
-    isBlock ? svg("text", { x, y }, label) : svg("text", { x: x + side / 2 + 6, y }, label));
+    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, label.includes(" ") ? label : label[0]));
 }
 
 function robot({ scale, place }, { robot: pose, footprint, gripper, held, cube_m }) {

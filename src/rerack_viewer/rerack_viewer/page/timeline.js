@@ -8,7 +8,7 @@ const AXIS_Y = 76;
 const PAD = 8;
 const LIVE_ROOM_S = 30; // the axis grows by this much at a time, so that it seldom shifts
 const TICKS_S = [0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600];
-const FONT = 11.5;
+const FONT = "11.5px system-ui, sans-serif";
 
 export class Timeline {
   constructor(playhead) {
@@ -133,7 +133,7 @@ export class Timeline {
     return svg("g", { class: lane, ...look },
       svg("title", {}, note),
       svg("rect", { x, y, width: Math.max(1.5, right - x - 1), height, rx: 3 }),
-      svg("text", { x: x + indent, y: y + height / 2 }, fitted(name, right - x - indent - 3, FONT)));
+      svg("text", { x: x + indent, y: y + height / 2 }, fitted(name, right - x - indent - 3, lane === "move" ? `600 ${FONT}` : FONT)));
   }
 }
 

@@ -1,12 +1,12 @@
 // Colours the server's diagram with each behaviour's status and feedback.
 
-import { byId, fitted, html, setText, show } from "./dom.js";
+import { byId, fitted, setText, show } from "./dom.js";
 import { endedBy } from "./story.js";
 
 const BRANCHES = ["sequence", "selector", "decorator"];
 const ANSWERS = { SUCCESS: "yes", FAILURE: "no" };
-const FEEDBACK_WIDTH = 122;
-const FEEDBACK_SIZE = 10.5;
+const PADDING = 10;
+const FEEDBACK_FONT = "11.5px Helvetica, sans-serif";
 
 export class Tree {
   constructor(onFold) {
@@ -28,9 +28,13 @@ export class Tree {
     if (!text) return show(byId("tree"));
     const diagram = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
     diagram.querySelectorAll(".graph > title, .graph > polygon, .edge > title").forEach((each) => each.remove());
+    diagram.querySelectorAll(".edge path").forEach(curve);
     // A small tree should not grow to fill the panel.
     diagram.style.maxWidth = `${1.4 * diagram.viewBox.baseVal.width}px`;
     show(byId("tree"), diagram);
+    for (const node of diagram.querySelectorAll(".node")) {
+      node.dataset.width = node.querySelector("path").getBBox().width;
+    }
   }
 
   draw({ tree, steps, time_s }) {
@@ -53,7 +57,8 @@ export class Tree {
       node.dataset.kind = row.kind;
       setText(node.querySelector("title"), `${row.name} (${row.kind})${says && `\n${says}`}`);
       const line = node.querySelector("text + text");
-      if (line) setText(line, fitted(says, FEEDBACK_WIDTH, FEEDBACK_SIZE));
+      node.classList.toggle("silent", Boolean(line) && !says);
+      if (line) setText(line, fitted(says, node.dataset.width - PADDING, FEEDBACK_FONT));
       byId(`edge-${number}`)?.setAttribute("data-status", row.status);
       if (BRANCHES.includes(row.kind)) {
         node.setAttribute("role", "button");
@@ -63,9 +68,15 @@ export class Tree {
     });
     if (this.focused) byId(this.focused)?.focus();
     this.focused = null;
-    const path = rows.filter((row) => row.status === "RUNNING");
-    show(byId("path"), ...path.map((row) => html("span", {}, row.name)));
+    byId("tree").dataset.time = tree?.time_s;
   }
+}
+
+// Graphviz's straight lines lie too flat between close ranks to be followed by eye.
+function curve(path) {
+  const [x, y, ...rest] = path.getAttribute("d").match(/-?[\d.]+/g).map(Number);
+  const [endX, endY] = rest.slice(-2);
+  path.setAttribute("d", `M${x} ${y}C${x} ${endY} ${endX} ${y} ${endX} ${endY}`);
 }
 
 function descendants(rows, number) {

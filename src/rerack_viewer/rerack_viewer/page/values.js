@@ -14,7 +14,7 @@ export function drawValues(values) {
   const top = Math.max(100, ...values.columns.flatMap((column) => column.values.map(Math.abs)));
   const column = values.columns.find(({ state }) => state === values.state);
   setText(byId("state"), `state ${values.state}: ${describe(column.placed)}`);
-  const effort = values.moves_tried ? `learning, ${values.moves_tried} moves tried` : "a column for each state";
+  const effort = values.moves_tried ? `learning, ${values.moves_tried} moves tried` : "a column a state; dots show what is placed";
   setText(byId("lesson"), values.left_out ? `${effort}; ${values.left_out} states not shown` : effort);
   drawBars(values, column, top);
   drawTable(values, top);

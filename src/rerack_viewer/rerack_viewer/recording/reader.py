@@ -117,7 +117,7 @@ class Recording:
             )
 
     def _take(self, topic: str, message: Message, load: Load) -> None:
-        history, time_s = self.history, message.log_time / 1e9
+        history, time_s = self.history, message.log_time / 10**9
         self._latest[topic] = load
         if topic == recording.TREE:
             progress = record_of(decode(topic, message.data), Progress)

@@ -11,7 +11,7 @@ from rerack_viewer import recording
 
 # Stored recordings depend on these. If one must change, add a format version and keep this one.
 OWN = {
-    "Belief": "FloorPose robot; Landmark[] landmarks; string held",
+    "Belief": "FloorPose robot; Landmark[] landmarks; string held; Landmark[] doubts",
     "Decision": "uint32 state; Move move",
     "DumbbellVerdict": "string color; float64 x; float64 y; bool upright; bool placed",
     "FloorPose": "float64 x; float64 y; float64 yaw",
@@ -78,9 +78,11 @@ def decode(topic: str, data: bytes) -> Any:
 
 def _message(name: str, source: Any) -> Any:
     store = typestore()
-    get = source.get if isinstance(source, dict) else lambda field: getattr(source, field, None)
-    fields = store.fielddefs[name][1]
-    return store.types[name](*(_value(*kind, get(field)) for field, kind in fields))
+    values = []
+    for field, (node, detail) in store.fielddefs[name][1]:
+        value = source.get(field) if isinstance(source, dict) else getattr(source, field, None)
+        values.append(_value(node, detail, value))
+    return store.types[name](*values)
 
 
 def _value(node: Nodetype, detail: Any, value: Any) -> Any:

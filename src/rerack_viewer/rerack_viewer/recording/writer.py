@@ -25,6 +25,8 @@ class Recorder:
     """
 
     def __init__(self, path: Path, *, overwrite: bool = False) -> None:
+        if path.suffix.lower() != ".mcap":
+            raise InputError(f"{path}: a recording is MCAP. End its name in .mcap.")
         self.path = path
         self.problem = ""  # why the recording is not whole
         self._channels: dict[str, int] = {}
@@ -108,8 +110,9 @@ class Recorder:
     def _writing(self) -> Iterator[None]:
         try:
             yield
-        except OSError as error:
-            self.problem = f"{self.path}: {error.strerror}. The recording ends early."
+        except Exception as error:  # whatever it is, it must not reach the robot's loop
+            cause = getattr(error, "strerror", None) or repr(error)
+            self.problem = f"{self.path}: {cause}. The recording ends early."
             print(self.problem, file=sys.stderr)
             self._abandon()
             if not self._is_kept and self._draft != self.path:
