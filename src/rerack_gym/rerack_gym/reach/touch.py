@@ -2,10 +2,11 @@
 
 import functools
 import math
+from collections import Counter
 
 import numpy as np
 
-from rerack_core.body import View
+from rerack_core.body import Box, View
 from rerack_core.geometry import Array, Pose, lengths
 from rerack_core.props import COLORS, COURSE_SIZES, name_of
 from rerack_core.skill import Code, Touch
@@ -16,16 +17,17 @@ from rerack_gym.reach.variant import ROBOT
 from rerack_gym.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
 from rerack_skills.arm import motions
 from rerack_skills.arm.trajectory import timed
-from rerack_skills.driving.manoeuvres import dock
+from rerack_skills.driving.manoeuvres import dock, turn
 from rerack_skills.goals import checked_label
 from rerack_skills.robot import Robot
-from rerack_skills.stepper import STAND_STILL, SkillError, Steps
+from rerack_skills.stepper import STAND_STILL, SkillError, Steps, until
 
 DEADLINE_S = 90.0
 FURTHEST_M = 0.6  # from the axle. It drives no further than a docking run.
 CUBE_TOLERANCE = 0.15
 SWEPT_M, SWEPT_RAD = 0.4, 0.6  # by the hand, round the arm's first joint
 BASE_SETTLE_S = 0.5
+MAPPING_S = 2.0
 BELOW_HAND_M = 0.035  # from the gripper's point to under its lowest corner
 GENTLY = 0.5
 
@@ -45,10 +47,7 @@ def touch(robot: Robot, goal: Touch) -> Steps[str]:
     robot.stage = "getting ready"
     yield from _take_position(robot, color)
     view = yield from _fresh_view(robot)
-    boxes = [detection.box for detection in view.detections if detection.label == color]
-    if not boxes:
-        raise SkillError(Code.NOT_FOUND, f"does not see {name_of(color)}")
-    hue = hue_in(view.image, max(boxes, key=lambda box: box.width * box.height))
+    hue = hue_in(view.image, _box_of(view, color))
     watch = Watch(view.image, hue)  # while the hand is out of view
 
     hand = Hand()
@@ -57,8 +56,13 @@ def touch(robot: Robot, goal: Touch) -> Steps[str]:
     robot.stage = "reaching"
     view = yield from _fresh_view(robot)
     player = Player(policy, spotlight(view.image, hue))
+    tried: Counter[tuple[Hand, int]] = Counter()
     for _ in range(MOST_FRAMES):
-        hand = hand.moved(*decode(player(spotlight(view.image, hue))))
+        # From a pose that it has come back to, the next best move is made, or it could loop.
+        ranked = np.argsort(-player.values(spotlight(view.image, hue))).tolist()
+        _, action = move = min(((hand, action) for action in ranked), key=tried.__getitem__)
+        tried[move] += 1
+        hand = hand.moved(*decode(action))
         yield from _move_through(robot, hand)
         view = yield from _fresh_view(robot)
         if has_touched := watch.has_moved(view.image, _row_below_hand(robot, view)):
@@ -76,11 +80,13 @@ def touch(robot: Robot, goal: Touch) -> Steps[str]:
 
 def _take_position(robot: Robot, color: str) -> Steps[None]:
     """Stand still with the arm stowed, and the dumbbell where the policy has learned it."""
+    yield from motions.stow(robot)
+    if robot.world.landmarks.find(color) is None:
+        yield from _face(robot, color)
     distance_m, _ = robot.pose.polar(robot.target_point(color))
     if distance_m > FURTHEST_M:
         where = f"{name_of(color)} is {distance_m:.2f} m away"
         raise SkillError(Code.OUT_OF_REACH, f"{where}; dock first")
-    yield from motions.stow(robot)
     range_m, bearing = _shoulder(robot).polar(robot.target_point(color))
     if not PROP_RANGE_M[0] <= range_m <= PROP_RANGE_M[1] or abs(bearing) > PROP_BEARING_RAD:
         from_axle_m = sum(PROP_RANGE_M) / 2 + robot.kinematics.shoulder[0]
@@ -88,6 +94,21 @@ def _take_position(robot: Robot, color: str) -> Steps[None]:
     yield from robot.wait(BASE_SETTLE_S)
     if _is_swept(_shoulder(robot).to_local(robot.world.obstacles(color))):
         raise SkillError(Code.BLOCKED, "something else is within the arm's sweep")
+
+
+def _face(robot: Robot, color: str) -> Steps[None]:
+    """The map cannot place a dumbbell that is mostly outside the frame."""
+    view = yield from _fresh_view(robot)
+    box, camera = _box_of(view, color), view.intrinsics
+    yield from turn(robot, math.atan2(camera.centre_x - box.x - box.width / 2, camera.focal))
+    yield from until(lambda: robot.world.landmarks.find(color), robot.wait(MAPPING_S))
+
+
+def _box_of(view: View, color: str) -> Box:
+    boxes = [detection.box for detection in view.detections if detection.label == color]
+    if not boxes:
+        raise SkillError(Code.NOT_FOUND, f"does not see {name_of(color)}")
+    return max(boxes, key=lambda box: box.width * box.height)
 
 
 def _shoulder(robot: Robot) -> Pose:

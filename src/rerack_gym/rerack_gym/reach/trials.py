@@ -12,6 +12,7 @@ import numpy as np
 
 from rerack_core.body import Image
 from rerack_core.geometry import Pose
+from rerack_core.props import COURSE_SIZES
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
 from rerack_core.skill import Code, Goal, Outcome, Touch
@@ -21,6 +22,8 @@ from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim import world
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_sim.layouts import has_room_for_dumbbell, random_world
+from rerack_skills.arm.kinematics import Kinematics
+from rerack_skills.arm.motions import READY_REACH_M
 from rerack_skills.host import SkillHost
 from rerack_skills.vision import make_detector
 
@@ -58,6 +61,7 @@ class Trial:
             for links in (_MOVING, _FIXED)
         )
         self._pairs = list(itertools.product(moving, [*fixed, model.geom(world.FLOOR).id]))
+        self._stow_arm()
         while body.stage.time_s < LOOK_FIRST_S:
             self.step()
 
@@ -68,15 +72,23 @@ class Trial:
             self.step()
         return outcome
 
+    def _stow_arm(self) -> None:
+        """As after a drive. At its zero the arm could start inside a near dumbbell."""
+        kinematics, stage = Kinematics(robot_model()), self.body.stage
+        ahead_m = kinematics.shoulder[0] + READY_REACH_M
+        joints = kinematics.inverse(np.array([ahead_m, 0, COURSE_SIZES.dumbbell_height_m / 2]))
+        assert joints is not None
+        for name, angle in zip(ARM_JOINTS, joints, strict=True):
+            stage.data.joint(name).qpos = stage.data.actuator(name).ctrl = angle
+        mujoco.mj_forward(stage.model, stage.data)
+
     def step(self) -> None:
         readings = self.body.sense()
         if self._add_picture and readings.view and readings.view.stamp_s == readings.time_s:
             self._add_picture(np.hstack([self.body.scene(), readings.view.image]))
         self.body.act(self.host.step(readings))
         stage, truth = self.body.stage, self.truth
-        for pair in stage.data.contact.geom:
-            if world.ROBOT in (owners := {stage.parts[geom].owner for geom in pair}):
-                truth.touched |= owners - {world.ROBOT, world.FLOOR}
+        truth.touched = stage.referee.bumped
         for pair in self._pairs:
             gap_m = mujoco.mj_geomDistance(stage.model, stage.data, *pair, 0.1, None)
             truth.clearance_m = min(truth.clearance_m, gap_m)
@@ -107,7 +119,7 @@ def try_skill(
     add_picture: Callable[[Image], None] | None = None,
     on_world: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Any]:
-    """A success is reported as one, touches that dumbbell and nothing else, and leaves it upright."""
+    """A success is reported as one, touches only that dumbbell, and leaves it upright."""
     detector = make_detector("builtin")
     tally: Counter[str] = Counter()
     codes: Counter[str] = Counter()
