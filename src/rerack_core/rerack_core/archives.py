@@ -32,7 +32,9 @@ def read_arrays(path: Path, limit_bytes: int, complaint: str) -> Arrays:
                 raise InputError(f"{path}: unpacks past {limit_bytes:,} bytes, so {complaint}")
             for name in archive.namelist():
                 with archive.open(name) as member:
-                    array = np.lib.format.read_array(member, allow_pickle=False)
+                    array = np.load(member, allow_pickle=False)
+                if not isinstance(array, np.ndarray):
+                    raise InputError(f"{path}: {complaint}")
                 arrays[name.removesuffix(".npy")] = array
     except _DAMAGE:
         raise InputError(f"{path}: {complaint}") from None

@@ -138,7 +138,10 @@ def _rows_below(header: Row, lines: list[str], separator: str) -> Iterator[Row]:
     for row in _rows(lines[header.line :], separator, header.line + 1):
         if not any(row.cells):
             continue
-        is_comment = COMMENT.match(row.cells[0]) and not any(map(NUMBER.fullmatch, row.cells[1:]))
+        # Beside numbers, "#12" is a name, and "# 12" a row that has been commented out.
+        is_comment = COMMENT.match(row.cells[0]) and (
+            row.cells[0].startswith("# ") or not any(map(NUMBER.fullmatch, row.cells[1:]))
+        )
         # Files joined end to end repeat their header.
         is_repeat = len(row.cells) == len(header.cells) and all(
             _headings([cell]) == [heading]

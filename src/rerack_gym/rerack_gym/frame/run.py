@@ -39,8 +39,8 @@ class TrainingRun:
         self._wall_zero_s, self._cpu_zero_s = time.perf_counter(), time.process_time()
         self._progress_due_s = 0.0
         self._checkpoint_due_s = time.perf_counter() + CHECKPOINT_EVERY_S
-        series = self._load() if self._checkpoint_file.exists() else {}
-        self.curves = Curves(folder, series)
+        self._is_resumed = self._checkpoint_file.exists()
+        self.curves = Curves(folder, self._load() if self._is_resumed else {})
 
     @property
     def wall_time_s(self) -> float:
@@ -58,7 +58,7 @@ class TrainingRun:
         `load_state_dict`. States may nest containers, numbers, text, arrays and tensors.
         """
         self._kept |= things
-        for name, thing in things.items() if self.step else ():
+        for name, thing in things.items() if self._is_resumed else ():
             try:
                 restore(thing, self._saved.pop(name))
             except (KeyError, RuntimeError, TypeError, ValueError) as error:

@@ -37,7 +37,7 @@ MIDDLE, RANGE = (UPPER + LOWER) / 2, UPPER - LOWER
 ROUNDING_RAD = 5e-4
 
 
-def targets_of(actions: NDArray[np.floating]) -> Angles:
+def targets_of(actions: NDArray[np.float32]) -> Angles:
     """An actuator's limits lie at -0.5 and 0.5.
 
     If actions ended at the limits, a learner that had drifted past one would find no way back.

@@ -98,7 +98,7 @@ class GestureEnv(gymnasium.Env[Indexes, NDArray[np.float32]]):
         observation = self._rules.observations[self._row].copy()
         return observation, reward, self._row == self._first, False, {}
 
-    def render(self) -> Image | None:  # type: ignore[override]
+    def render(self) -> Image | None:
         """The hand, after half a second of moving towards the last action."""
         if self.render_mode is None:
             return None

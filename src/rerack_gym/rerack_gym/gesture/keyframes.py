@@ -13,6 +13,7 @@ from rerack_gym.gesture.actuators import LOWER, NAMES, UPPER, Angles, complaint_
 
 DEFAULT_FILE = Path(__file__).with_name("gestures.csv")
 LIMIT_BYTES, LIMIT_ROWS, LIMIT_NAME = 16_000_000, 20_000, 60
+RADIANS = re.compile(r"[(\[]?rad(ians?)?[)\]]?", re.IGNORECASE)
 FORM = "the headings sign, order and ctrl_1 to ctrl_20"
 
 
@@ -43,7 +44,10 @@ def load_keyframes(path: Path = DEFAULT_FILE) -> Keyframes:
     order_column = _column(table, "order", "order")
     columns = _actuator_columns(table)
     frames: dict[str, dict[int, tuple[Row, Angles]]] = {}
-    for row in table.rows:
+    has_units = len(table.rows) > 1 and all(
+        RADIANS.fullmatch(table.rows[0].cells[column]) for column in columns.values()
+    )
+    for row in table.rows[has_units:]:
         sign = _sign(path, row, row.cells[sign_column])
         order = table.number(row, order_column, "order")
         if order < 0 or not order.is_integer():
@@ -95,6 +99,7 @@ def _sign(path: Path, row: Row, cell: str) -> str:
     sign = plain_name(cell)
     if "\N{REPLACEMENT CHARACTER}" in sign:
         fail(path, row, "not UTF-8 text. Save the table as CSV in UTF-8.")
-    if not 0 < len(sign) <= LIMIT_NAME or not sign.isprintable():
-        fail(path, row, f"the sign is {cell!r:.40}. Name it in 1 to {LIMIT_NAME} characters.")
+    if not 0 < len(sign) <= LIMIT_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", sign):
+        remedy = f"Name it in 1 to {LIMIT_NAME} visible characters."
+        fail(path, row, f"the sign is {cell!r:.40}. {remedy}")
     return sign

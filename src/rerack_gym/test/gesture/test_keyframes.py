@@ -47,6 +47,7 @@ def test_the_originals_file_and_limits_are_read(shared_data):
     "saved",
     [
         CLEAN,
+        CLEAN.replace(HEADER, HEADER + "\n," + ",(rad)" * 20 + "\n# " + row("old", 0)),
         "\ufeff" + CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
         "My signs,,\n\n" + CLEAN.replace("\n", "\n,,,\n") + "\n# the end\n\nMade on Monday",
         CLEAN.upper().replace(",", "\t").replace("CTRL_", " Ctrl "),
