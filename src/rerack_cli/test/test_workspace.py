@@ -38,4 +38,5 @@ def test_colcon_builds_a_workspace_that_runs(tmp_path):
 
 
 def files_in(folder):
-    return {path.relative_to(folder) for path in folder.rglob("*.*") if path.suffix != ".pyc"}
+    files = (path.relative_to(folder) for path in folder.rglob("*.*"))
+    return {path for path in files if "__pycache__" not in path.parts}  # Numba caches there too
