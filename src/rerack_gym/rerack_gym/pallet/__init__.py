@@ -1,0 +1,1 @@
+"""Online packing: boxes arrive one by one, and are placed from above."""

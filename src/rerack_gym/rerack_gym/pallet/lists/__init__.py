@@ -1,0 +1,1 @@
+"""Box lists in, and placements out."""

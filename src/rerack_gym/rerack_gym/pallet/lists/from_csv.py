@@ -1,0 +1,133 @@
+"""Reads a box list from a table."""
+
+import math
+import re
+from pathlib import Path
+
+from rerack_core.tables import Row, Table, check_decimal_marks, fail, read_table
+from rerack_gym.pallet.lists.orders import (
+    LIMIT_BOXES,
+    LIMIT_BYTES,
+    BoxList,
+    Order,
+    fault_in,
+    past_limit,
+)
+from rerack_gym.pallet.rules import Box
+
+# Headings are matched without their spaces and signs.
+HEADINGS = {
+    "length": "(box|item)?(length|len|l)",
+    "width": "(box|item)?(width|breadth|w)",
+    "height": "(box|item)?(height|h)",
+    "weight": "(box|item|gross)?(weight|mass|wt)",
+    "load_limit": "loadlimit|max(imum)?load|loadcapacity",
+    "order": "order(id|no|nr|number|name)?",
+    "quantity": "quantity|qty|count|pcs|pieces",
+    "this_side_up": "this(side|way)up|(keep)?upright",
+    "name": "(box|item|product)?name|sku|article|item|product|label|description",
+}
+LENGTH_UNITS = {
+    "mm": "mm|millimet(re|er)s?",
+    "cm": "cm|centimet(re|er)s?",
+    "m": "m|met(re|er)s?",
+    "in": "in|inch(es)?",
+}
+WEIGHT_UNITS = {"kg": "kgs?", "g": "g", "lb": "lbs?"}
+GRAMS = {"kg": 1000.0, "g": 1.0, "lb": 453.59237}
+SIDES = ("length", "width", "height")
+UNITS = {**dict.fromkeys(SIDES, LENGTH_UNITS), "weight": WEIGHT_UNITS, "load_limit": WEIGHT_UNITS}
+YES, NO = ("1", "1.0", "true", "t", "yes", "y", "x"), ("", "0", "0.0", "false", "f", "no", "n", "-")
+NO_LIMIT = ("", "-", "inf", "none", "unlimited", "n/a", "na")
+FORM = "a row that names the columns length, width and height"
+
+
+def read_csv(path: Path) -> BoxList:
+    """Rows of one order need not be together. Raises InputError."""
+    table = read_table(path, _is_header, FORM, LIMIT_BYTES, LIMIT_BOXES)
+    reader = _Reader(table)
+    orders: dict[str, Order] = {}
+    total = 0
+    for row in table.rows:
+        box, quantity, name = reader.box(row), reader.quantity(row), reader.order(row)
+        order, total = orders.setdefault(name, Order(name)), total + quantity
+        if problem := fault_in(box) or past_limit(len(order.boxes) + quantity, total):
+            fail(path, row, problem)
+        order.boxes += [box] * quantity
+    if not total:
+        fail(path, table.header, "every quantity is 0. List a box.")
+    return BoxList([order for order in orders.values() if order.boxes], reader.unit, reader.ignored)
+
+
+def _meaning(heading: str) -> tuple[str, str | None] | None:
+    """The field and the unit that a heading names."""
+    text = heading.replace("_", "")
+    for field, pattern in HEADINGS.items():
+        if re.fullmatch(pattern, text):
+            return field, None
+        for unit, spelling in UNITS.get(field, {}).items():
+            if re.fullmatch(f"({pattern})(in)?({spelling})", text):
+                return field, unit
+    return None
+
+
+def _is_header(headings: list[str]) -> bool:
+    fields = {meaning[0] for meaning in map(_meaning, headings[:200]) if meaning}
+    return len(fields.intersection(SIDES)) >= 2
+
+
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._columns: dict[str, int] = {}
+        units: dict[str, str] = {}
+        for column, heading in enumerate(table.header.cells):
+            field, unit = _meaning(heading) or ("", None)
+            if field in self._columns and field != "name":
+                fail(table.file, table.header, f"two columns give {field}. Remove one.")
+            if field:
+                self._columns.setdefault(field, column)
+                units |= {field: unit} if unit else {}
+        for side in SIDES:
+            if side not in self._columns:
+                fail(table.file, table.header, f"no column is headed {side}. Add one.")
+        if len(length_units := {units[side] for side in SIDES if side in units}) > 1:
+            fail(table.file, table.header, "the sides are in different units. Use one.")
+        self.unit = min(length_units, default=None)
+        self._limit_factor = 1.0
+        if "weight" in units and "load_limit" in units:
+            self._limit_factor = GRAMS[units["load_limit"]] / GRAMS[units["weight"]]
+        self.ignored = tuple(name for name in table.header.cells if name and not _meaning(name))
+        numeric = [self._columns[field] for field in (*UNITS, "quantity") if field in self._columns]
+        numbers = (Row(row.line, [row.cells[k] for k in numeric]) for row in table.rows)
+        check_decimal_marks(table.file, numbers, table.separator)
+        # A column that is empty throughout is as good as none.
+        for field, column in list(self._columns.items()):
+            if field not in SIDES and not any(row.cells[column] for row in table.rows):
+                del self._columns[field]
+
+    def box(self, row: Row) -> Box:
+        length, width, height = (self._number(row, side) for side in SIDES)
+        weight = self._number(row, "weight") if "weight" in self._columns else None
+        is_limited = self._cell(row, "load_limit").lower() not in NO_LIMIT
+        limit = self._number(row, "load_limit") * self._limit_factor if is_limited else math.inf
+        if (upright := self._cell(row, "this_side_up").lower()) not in YES + NO:
+            fail(self._table.file, row, f"this side up is {upright!r:.40}. Give yes or no.")
+        return Box(length, width, height, weight, limit, upright in YES, self._cell(row, "name"))
+
+    def quantity(self, row: Row) -> int:
+        quantity = self._number(row, "quantity") if self._cell(row, "quantity") else 1
+        if quantity < 0 or quantity % 1:
+            fail(self._table.file, row, f"quantity is {quantity:g}. Give a whole number from 0.")
+        return int(quantity)
+
+    def order(self, row: Row) -> str:
+        if not (name := self._cell(row, "order")) and "order" in self._columns:
+            fail(self._table.file, row, "order is empty. Name the order in every row.")
+        return name
+
+    def _cell(self, row: Row, field: str) -> str:
+        return row.cells[self._columns[field]] if field in self._columns else ""
+
+    def _number(self, row: Row, field: str) -> float:
+        return self._table.number(row, self._columns[field], field.replace("_", " "))

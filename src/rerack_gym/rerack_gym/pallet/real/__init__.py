@@ -1,0 +1,1 @@
+"""The planner for boxes and pallets of any size."""

@@ -1,0 +1,1 @@
+"""Soft actor-critic over a box's legal places, on a pallet of any size."""

@@ -1,0 +1,130 @@
+"""Discrete soft actor-critic with twin critics and a learned entropy weight.
+
+Stable-Baselines3's SAC takes neither discrete actions nor masks.
+"""
+
+import copy
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from rerack_core.archives import Arrays
+from rerack_gym.frame.network import Network
+from rerack_gym.frame.run import TrainingRun
+from rerack_gym.pallet.env import PalletEnv
+from rerack_gym.pallet.sac.planner import ACTIONS, INPUTS, observe
+
+HIDDEN = 32
+MEMORY = 20_000
+BATCH = 64
+WARM_UP = 500
+STEPS_AN_UPDATE = 4
+DISCOUNT = 0.95
+REWARD_SCALE = 10.0
+ENTROPY_SHARE = 0.4  # of a uniform choice's
+TARGET_RATE = 0.02
+LEARNING_RATE = 2e-3
+RECORDS = 100
+
+
+def _network() -> nn.Sequential:
+    layers = (nn.Linear(INPUTS, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU())
+    return nn.Sequential(*layers, nn.Linear(HIDDEN, 1))
+
+
+class Agent(nn.Module):
+    """Each network scores one place at a time, from the row that describes it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.actor, self.critics = _network(), nn.ModuleList([_network(), _network()])
+        self.targets = copy.deepcopy(self.critics).requires_grad_(False)
+        self.log_weight = nn.Parameter(torch.tensor(-3.0))
+
+    def policy(self, rows: Any, counts: Any) -> tuple[Any, Any]:
+        """The chance of each action and the entropy, where the first `counts` are legal."""
+        masked = torch.arange(ACTIONS) >= counts[:, None]
+        logs = self.actor(rows)[..., 0].masked_fill(masked, -1e4).log_softmax(-1)
+        return logs.exp(), -(logs.exp() * logs).sum(-1)
+
+    def loss(self, now: tuple[Any, Any], actions: Any, rewards: Any, then: tuple[Any, Any]) -> Any:
+        """A state is its rows and their count, which is 0 at the end of an episode."""
+        weight = self.log_weight.detach().exp()
+        with torch.no_grad():
+            chances, entropy = self.policy(*then)
+            soft_value = (chances * _least(self.targets, then[0])).sum(-1) + weight * entropy
+            targets = rewards + DISCOUNT * soft_value * (then[1] > 0)
+            values = _least(self.critics, now[0])
+        taken = now[0][torch.arange(len(actions)), actions]
+        critic_loss = sum((critic(taken)[:, 0] - targets).square() for critic in self.critics)
+        chances, entropy = self.policy(*now)
+        actor_loss = -(chances * values).sum(-1) - weight * entropy
+        weight_loss = self.log_weight * (entropy.detach() - ENTROPY_SHARE * now[1].log())
+        return (critic_loss + actor_loss + weight_loss).mean()
+
+    def follow(self) -> None:
+        for target, newest in zip(
+            self.targets.parameters(), self.critics.parameters(), strict=True
+        ):
+            target.lerp_(newest.data, TARGET_RATE)
+
+
+def _least(critics: nn.ModuleList, rows: Any) -> Any:
+    return torch.minimum(*(critic(rows)[..., 0] for critic in critics))
+
+
+class Replay:
+    """Steps in order, so that each one's next state is the following row."""
+
+    def __init__(self) -> None:
+        self.rows = np.zeros((MEMORY, ACTIONS, INPUTS), np.float32)
+        self.counts, self.actions = np.zeros(MEMORY, np.int64), np.zeros(MEMORY, np.int64)
+        self.rewards, self.ends = np.zeros(MEMORY, np.float32), np.zeros(MEMORY, bool)
+
+    def add(self, step: int, rows: Any, action: int, reward: float, ended: bool) -> None:
+        at = step % MEMORY
+        self.rows[at, : len(rows)], self.counts[at] = rows, len(rows)
+        self.actions[at], self.rewards[at], self.ends[at] = action, REWARD_SCALE * reward, ended
+
+    def sample(self, rng: np.random.Generator, steps: int) -> tuple[Any, ...]:
+        at = rng.integers(max(steps - MEMORY, 0), steps - 1, BATCH) % MEMORY
+        after, tensor = (at + 1) % MEMORY, torch.from_numpy
+        now = tensor(self.rows[at]), tensor(self.counts[at])
+        then = tensor(self.rows[after]), tensor(self.counts[after] * ~self.ends[at])
+        return now, tensor(self.actions[at]), tensor(self.rewards[at]), then
+
+
+def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
+    """Checkpoints fall between episodes, so a resumed run goes on exactly."""
+    torch.set_num_threads(1)
+    torch.manual_seed(run.recipe.seed)
+    rng = np.random.default_rng([run.recipe.seed, 1])
+    agent, replay = Agent(), Replay()
+    learned = [part for part in agent.parameters() if part.requires_grad]
+    optimiser = torch.optim.Adam(learned, LEARNING_RATE, fused=True)
+    step = run.keep(rng=rng, agent=agent, optimiser=optimiser, **vars(replay))
+    fills, env.np_random = [], rng
+    while step < run.total:
+        info, ended, actor = env.reset()[1], False, Network.from_torch(agent.actor)
+        while not ended and step < run.total:
+            places, rows = observe(env.stack, env.item)
+            action = int(np.argmax(actor(rows)[:, 0] + rng.gumbel(size=len(rows))))
+            _, reward, ended, _, info = env.step(env.action_for(places[action]))
+            replay.add(step, rows, action, reward, ended)
+            step += 1
+            if step >= WARM_UP and step % STEPS_AN_UPDATE == 0:
+                optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
+                    2.05 - 2 * step / run.total, 1
+                )
+                optimiser.zero_grad()
+                agent.loss(*replay.sample(rng, step)).backward()
+                optimiser.step()
+                agent.follow()
+        fills += [info["utilisation"]] if ended or not fills else []
+        if step == run.total or step - run.step >= run.total / RECORDS:
+            weight = agent.log_weight.exp().item()
+            run.record(step, utilisation=float(np.mean(fills)), entropy_weight=weight)
+            fills = []
+    return Network.from_torch(agent.actor).arrays("actor")
