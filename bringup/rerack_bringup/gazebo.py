@@ -48,7 +48,7 @@ def run_gazebo(
     from rerack_ros.observer import observing  # only now is rclpy known to be there
 
     # ros_gz_bridge passes on every physics step, which the nodes can follow only in real time.
-    speed = EASYOCR_SPEED if reader == "easyocr" else 1.0 if gui or installation.bridge else SPEED
+    speed = EASYOCR_SPEED if reader != "builtin" else 1.0 if gui or installation.bridge else SPEED
     speed = min(speed, spectators.speed or speed)
     options = Options(speed, bool(spectators.on_scene), gui, installation.fortress, bool(faults))
     with tempfile.TemporaryDirectory(prefix="rerack-") as scratch, private_graph():

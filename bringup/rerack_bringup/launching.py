@@ -53,7 +53,7 @@ def description(
             argument("policy", "", "A policy or a Q table. Learned at the start if left out."),
             argument("navigator", "nav2", "What drives the base.", "nav2", "direct"),
             argument("planner", "moveit", "What plans the arm's motions.", "moveit", "direct"),
-            argument("reader", "builtin", "What reads the digits.", "builtin", "easyocr"),
+            argument("reader", "builtin", "For digits. Or easyocr, FILE.onnx or MODULE:FUNCTION."),
             switch("autostart", autostart, "Start without a call to /rerack/start."),
             switch("rviz", "false", "Open RViz."),
             switch("viewer", "false", "Serve the web viewer, and open it where there is a screen."),

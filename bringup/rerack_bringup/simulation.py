@@ -60,7 +60,7 @@ def _seed(launch: Launch) -> int:
 
 def _speed(launch: Launch) -> float:
     if not launch["speed"]:
-        return EASYOCR_SPEED if launch["reader"] == "easyocr" else 1.0
+        return EASYOCR_SPEED if launch["reader"] != "builtin" else 1.0
     try:
         speed = float(launch["speed"])
     except ValueError:

@@ -2,7 +2,8 @@
 # Times are on the node's clock, which is Gazebo's in simulation, unless they say otherwise.
 skills:
   ros__parameters:
-    reader: builtin           # or easyocr
+    reader: builtin           # or easyocr, FILE.onnx or MODULE:FUNCTION
+    look_policy: ""           # for Inspect, from 'rerack train look --rules solid'
     navigator: direct         # or nav2
     planner: direct           # or moveit
     compressed: false         # read the camera's compressed topic

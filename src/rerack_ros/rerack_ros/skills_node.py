@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_core.errors import InputError
+from rerack_core.skill import Inspect
+from rerack_gym.look.inspection import inspect_skill
 from rerack_gym.skills import ROBOT_SKILLS
 from rerack_interfaces.msg import Readiness
 from rerack_ros import topics
@@ -25,11 +27,12 @@ class SkillsNode(RerackNode):
     def __init__(self) -> None:
         super().__init__("skills")
         self._nav2, self._moveit = self._open_nav2(), self._open_moveit()
+        look_policy = Path(self.settings["look_policy"]) if self.settings["look_policy"] else None
         self._host = SkillHost(
             prop_sizes(self),
             self._nav2 or travel_directly,
             self._moveit or plan_directly,
-            ROBOT_SKILLS,
+            {**ROBOT_SKILLS, Inspect: inspect_skill(look_policy)},
         )
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
         detector = make_detector(self.settings["reader"], colors)
