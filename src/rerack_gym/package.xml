@@ -12,6 +12,9 @@
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <!-- The pallet skill needs a library that rosdep lacks: apt install python3-threadpoolctl. -->
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
