@@ -25,7 +25,8 @@ COPY src/rerack_viewer/package.xml src/rerack_viewer/
 RUN apt-get update \
  && apt-get upgrade --yes \
  && apt-get install --yes --no-install-recommends \
-      libgl1-mesa-dri libegl1 python3-av python3-pip ros-humble-py-trees-ros-viewer xvfb \
+      libgl1-mesa-dri libegl1 python3-av python3-pip python3-threadpoolctl \
+      ros-humble-py-trees-ros-viewer xvfb \
  && rosdep update --rosdistro humble \
  && rosdep install --yes --rosdistro humble --from-paths . --ignore-src \
  && dpkg --compare-versions "$(dpkg-query --show --showformat '${Version}' ros-humble-moveit-py)" ge 2.5.10 \
