@@ -17,13 +17,20 @@ ITEM = {"length/mm": 3, "width/mm": 2, "height/mm": 1, "weight/kg": 4}
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("lists") / "boxes"
-    return lambda text: path.write_bytes(text.encode()) * 0 or path
+
+    def save(text):
+        path.write_bytes(text.encode())
+        return path
+
+    return save
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "length,width,height\n1.5,2,3\n1.5,2,3",
+        "no,length,width,height\n-,(mm),mm,mm\n1,1.5,2,3\n2,1.5,2,3\nTotal,3,4,6",
+        "brand,length,width,height\nOther,1.5,2,3\nOther,1.5,2,3\nSum:,,,",
         "\ufeffMonday\r\n\r\nHeight (mm);LENGTH [mm];Width;Qty;;\r\n3;1,5;2;2;;\r\n;;;;;\r\n",
         "L\tW\tH\tweight\torder\n1.5\t2\t3\t\t\n\n1.50\t2.0\t3\t\t\n",
         'length,width,height,quantity\n"1,5",2,3,2\n7,7,7,0\n',
@@ -32,6 +39,11 @@ def saved(tmp_path_factory):
 def test_a_list_reads_the_same_however_it_was_saved(saved, text):
     (order,) = read_csv(saved(text)).orders
     assert order.boxes == [Box(1.5, 2, 3)] * 2
+
+
+def test_a_box_may_be_called_total(saved):
+    (order,) = read_csv(saved("name,l,w,h\nMilk,1,2,3\nTotal,4,5,6")).orders
+    assert [box.name for box in order.boxes] == ["Milk", "Total"]
 
 
 def test_the_optional_columns(saved):

@@ -11,7 +11,7 @@ from rerack_gym.pallet.compiled import Floats
 from rerack_gym.pallet.grid import moves
 from rerack_gym.pallet.grid.bins import LIMIT, Bins
 from rerack_gym.pallet.grid.search import best_move
-from rerack_gym.pallet.grid.value import Value
+from rerack_gym.pallet.grid.value import Value, one_thread
 from rerack_gym.pallet.packing import Move
 from rerack_gym.pallet.rules import LONGEST_SIDE, TURNS
 from rerack_gym.pallet.stack import Item, Stack
@@ -40,7 +40,8 @@ class GridPlanner:
         boxes = np.array([(*item.size, *item[1:]) for item in (*hand, *ahead)])
         boxes[:, :3] /= cell
         bins = _bins(stack, cell, boxes)
-        found = best_move(self.value, bins, boxes[: len(hand)], boxes[len(hand) :], self.effort)
+        with one_thread():
+            found = best_move(self.value, bins, boxes[: len(hand)], boxes[len(hand) :], self.effort)
         if found is None:
             return None
         slot, move = found

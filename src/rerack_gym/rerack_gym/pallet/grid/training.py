@@ -13,7 +13,7 @@ from rerack_gym.frame.run import TrainingRun
 from rerack_gym.pallet.compiled import Floats
 from rerack_gym.pallet.grid import features
 from rerack_gym.pallet.grid.bins import Bins, draw_hands
-from rerack_gym.pallet.grid.value import UNIT, Value, free_volume
+from rerack_gym.pallet.grid.value import UNIT, Value, free_volume, one_thread
 from rerack_gym.pallet.rules import BIN, SETTINGS, STABILITIES
 
 BINS = 256
@@ -135,6 +135,11 @@ class Learner:
 
 def train_value(run: TrainingRun, setting: int, buffer: int) -> Arrays:
     """The run counts steps, and its total is a whole number of rounds."""
+    with one_thread():
+        return _train(run, setting, buffer)
+
+
+def _train(run: TrainingRun, setting: int, buffer: int) -> Arrays:
     torch.set_num_threads(1)
     torch.manual_seed(run.recipe.seed)
     rng = np.random.default_rng([run.recipe.seed, 1])  # apart from every sequence that is scored

@@ -1,6 +1,9 @@
 """The learned value of a position: the volume that will still be packed from it."""
 
+import functools
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -44,6 +47,18 @@ class Value:
             rows = self.describe(maps, boxes, slots, moves[first : first + CHUNK])
             values[first : first + CHUNK] = free_volume(rows) - UNIT * self.network(rows)[:, 0]
         return values
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """On products this small, BLAS's threads cost up to 15 times the time on a busy machine."""
+    return _thread_pools().limit(limits=1)
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def free_volume(rows: Floats) -> Floats:

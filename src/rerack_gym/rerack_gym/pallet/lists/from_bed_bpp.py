@@ -61,7 +61,8 @@ def _number(place: str, item: dict[str, Any], key: str) -> float:
 
 
 def _text(value: Any) -> str:
-    return str(value).encode(errors="replace").decode()  # JSON can hold half a character
+    """JSON can hold a NUL or half a character, which no CSV file can."""
+    return str(value).replace("\0", "").encode(errors="replace").decode()
 
 
 def _fail(place: str, problem: str) -> NoReturn:

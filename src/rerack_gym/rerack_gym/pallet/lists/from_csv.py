@@ -1,5 +1,6 @@
 """Reads a box list from a table."""
 
+import dataclasses
 import math
 import re
 from pathlib import Path
@@ -39,12 +40,15 @@ SIDES = ("length", "width", "height")
 UNITS = {**dict.fromkeys(SIDES, LENGTH_UNITS), "weight": WEIGHT_UNITS, "load_limit": WEIGHT_UNITS}
 YES, NO = ("1", "1.0", "true", "t", "yes", "y", "x"), ("", "0", "0.0", "false", "f", "no", "n", "-")
 NO_LIMIT = ("", "-", "inf", "none", "unlimited", "n/a", "na")
+ANY_LENGTH = "|".join(LENGTH_UNITS.values())
+TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 FORM = "a row that names the columns length, width and height"
 
 
 def read_csv(path: Path) -> BoxList:
     """Rows of one order need not be together. Raises InputError."""
     table = read_table(path, _is_header, FORM, LIMIT_BYTES, LIMIT_BOXES)
+    table = _without_total(_with_units_in_header(table))
     reader = _Reader(table)
     orders: dict[str, Order] = {}
     total = 0
@@ -74,6 +78,34 @@ def _meaning(heading: str) -> tuple[str, str | None] | None:
 def _is_header(headings: list[str]) -> bool:
     fields = {meaning[0] for meaning in map(_meaning, headings[:200]) if meaning}
     return len(fields.intersection(SIDES)) >= 2
+
+
+def _side_columns(header: Row) -> list[int]:
+    return [k for k, name in enumerate(header.cells) if (_meaning(name) or " ")[0] in SIDES]
+
+
+def _with_units_in_header(table: Table) -> Table:
+    """Some lists give the units in a row of their own."""
+    first, *rest = table.rows
+    units = [re.sub(r"\W", "", cell.lower()) for cell in first.cells]
+    if not rest or not all(re.fullmatch(ANY_LENGTH, units[k]) for k in _side_columns(table.header)):
+        return table
+    pairs = zip(table.header.cells, units, strict=True)
+    headings = [name + unit if _meaning(name + unit) else name for name, unit in pairs]
+    return dataclasses.replace(table, header=Row(table.header.line, headings), rows=rest)
+
+
+def _without_total(table: Table) -> Table:
+    """A last row called Total is a box only if it has sides that are not the sums of the rest."""
+    *rest, last = table.rows
+    if not rest or not any(TOTAL.fullmatch(cell) for cell in last.cells):
+        return table
+    for k in _side_columns(table.header):
+        if last.cells[k]:
+            total = sum(table.number(row, k, table.header.cells[k]) for row in rest)
+            if not math.isclose(table.number(last, k, table.header.cells[k]), total, rel_tol=0.01):
+                return table
+    return dataclasses.replace(table, rows=rest)
 
 
 class _Reader:
