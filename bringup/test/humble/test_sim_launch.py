@@ -1,12 +1,15 @@
 """`ros2 launch rerack_bringup sim.launch.py`, as a user runs it, on a small scenario."""
 
+import math
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -193,3 +196,25 @@ def test_a_bad_argument_is_named_before_anything_starts(start, argument, words):
         assert launch.process.wait(120) == 1
         assert words in launch.output
         assert "process started" not in launch.output
+
+
+def test_the_viewer_serves_its_page_and_records_nav2s_path(start, tmp_path):
+    from rerack_core.evidence import Snapshot, Surroundings
+    from rerack_viewer.recording.reader import Recording
+
+    arguments = "scenario:=scenario.yaml", "planner:=direct", "exit_when_done:=true"
+    with start(*LAUNCH, *arguments, "viewer:=true", "viewer_port:=0", "record:=run.mcap") as launch:
+        assert launch.says("The viewer is at")
+        url = re.search(r"The viewer is at (\S+)", launch.output)[1]
+        assert b"Behaviour tree" in urlopen(url, timeout=60).read()
+        assert launch.says("Referee: SUCCESS")
+        assert launch.process.wait(30) == 0
+    with Recording(tmp_path / "run.mcap") as recording:
+        history = recording.history
+        assert (recording.notice, history.phase) == ("", "over")
+        assert history.at(Snapshot, history.end_s).load().width == 640
+        seen = [history.at(Surroundings, time_s).load() for time_s, _, _ in history.trail]
+        routes = [each for each in seen if len(each.route) > 5]
+        assert routes
+        for each in routes:
+            assert min(math.dist(pose[:2], each.belief.robot[:2]) for pose in each.route) < 0.4

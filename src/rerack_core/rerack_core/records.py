@@ -4,11 +4,10 @@ import array
 import dataclasses
 import functools
 import typing
+from collections.abc import Callable
 from typing import Any
 
 from rerack_core.body import Box
-
-_hints = functools.cache(typing.get_type_hints)
 
 
 def record_of(value: Any, kind: Any) -> Any:
@@ -16,15 +15,22 @@ def record_of(value: Any, kind: Any) -> Any:
 
     A field that the message lacks keeps its default.
     """
+    return _reader(kind)(value)
+
+
+@functools.cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
     if kind is Box:
-        return Box(*map(int, value))
+        return lambda value: Box(*map(int, value))
     if kind is array.array:
-        return array.array("f", value.tobytes())
+        return lambda value: array.array("f", value.tobytes())
     if typing.get_origin(kind) is tuple:
-        item_kind = typing.get_args(kind)[0]
-        return tuple(record_of(item, item_kind) for item in value)
+        read_item = _reader(typing.get_args(kind)[0])
+        return lambda value: tuple(map(read_item, value))
     if dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"):
         record: Any = kind
-        fields = ((name, hint) for name, hint in _hints(kind).items() if hasattr(value, name))
-        return record(**{name: record_of(getattr(value, name), hint) for name, hint in fields})
-    return kind(value)
+        fields = [(name, _reader(hint)) for name, hint in typing.get_type_hints(kind).items()]
+        return lambda value: record(
+            **{name: read(getattr(value, name)) for name, read in fields if hasattr(value, name)}
+        )
+    return kind

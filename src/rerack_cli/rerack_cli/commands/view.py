@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -49,7 +50,6 @@ def run(args: argparse.Namespace) -> Result:
 
 
 def _replay(args: argparse.Namespace, stack: ExitStack) -> Serving:
-    from rerack_cli.learning import say
     from rerack_viewer.live import needing_recordings
     from rerack_viewer.server import Server
 
@@ -61,7 +61,7 @@ def _replay(args: argparse.Namespace, stack: ExitStack) -> Serving:
     server = Server(address_of(args), recording.history, None, args.recording.name)
     stack.enter_context(server).warn(recording.notice)
     if recording.notice:
-        say(f"{args.recording}: {recording.notice}")
+        print(f"{args.recording}: {recording.notice}", file=sys.stderr)
     return server, signal.pause
 
 
