@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+Flag = bool | np.bool_  # compiled code passes the latter, as a literal would be compiled for anew
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

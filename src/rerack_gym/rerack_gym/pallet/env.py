@@ -99,7 +99,7 @@ class PalletEnv(gymnasium.Env[Observation, np.int64]):
         seen = self._history + self.rules.lookahead
         largest = max((max(*box.size, box.mass) for box in self.boxes), default=125)
         self.action_space = spaces.Discrete(int(np.prod(self._shape)))
-        self.observation_space = spaces.Dict(
+        self.observation_space: Any = spaces.Dict(
             heights=spaces.Box(0, self.pallet.height, self._shape[1:]),
             boxes=spaces.Box(0, np.float32(largest), (seen, 4)),
             status=spaces.MultiDiscrete([4] * seen),

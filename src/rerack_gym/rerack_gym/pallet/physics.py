@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
+from rerack_gym.pallet.compiled import Floats
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import Box
 
@@ -41,7 +42,7 @@ def movements_m(packed: Sequence[Packed], boxes: Sequence[Box], unit_m: float) -
     data = mujoco.MjData(model)
     signs = np.array(np.meshgrid(*[(-1, 1)] * 3)).reshape(3, 8)
 
-    def corners() -> np.ndarray:
+    def corners() -> Floats:
         mujoco.mj_kinematics(model, data)
         return data.xpos[1:, :, None] + data.xmat[1:].reshape(-1, 3, 3) @ (
             halves[..., None] * signs
@@ -61,7 +62,7 @@ def movements_m(packed: Sequence[Packed], boxes: Sequence[Box], unit_m: float) -
     return {box.number: float(moved) for box, moved in zip(packed, farthest, strict=True)}
 
 
-def _model(centres: np.ndarray, halves: np.ndarray, masses: np.ndarray) -> mujoco.MjModel:
+def _model(centres: Floats, halves: Floats, masses: Floats) -> mujoco.MjModel:
     spec = mujoco.MjSpec()
     spec.memory = 2**24 + 2**20 * len(centres)
     spec.option.timestep = STEP_S

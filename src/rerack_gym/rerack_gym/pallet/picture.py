@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.compiled import Floats, Integers
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import Size
 
@@ -52,7 +52,7 @@ def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
     return sheet
 
 
-def _faces(boxes: Floats, shift: Floats) -> np.ndarray:
+def _faces(boxes: Floats, shift: Floats) -> Integers:
     """For each pixel, 3 x the nearest box + the axis across its face, or -1."""
     depths = np.full((PIXELS * SAMPLES,) * 2, -np.inf, np.float32)
     faces = np.full(depths.shape, -1, np.int32)
@@ -74,7 +74,7 @@ def _colour(number: int) -> list[float]:
     return [255 * part for part in colorsys.hsv_to_rgb(number * 0.618 % 1, 0.42, 0.98)]
 
 
-def _label(picture: Image.Image, faces: np.ndarray, packed: Sequence[Packed], caption: str) -> None:
+def _label(picture: Image.Image, faces: Integers, packed: Sequence[Packed], caption: str) -> None:
     from matplotlib.font_manager import findfont
 
     pen, font = ImageDraw.Draw(picture), ImageFont.truetype(findfont("DejaVu Sans"), 13)

@@ -14,6 +14,7 @@ from rerack_gym.pallet.grid.planner import GridPlanner, is_on_grid
 from rerack_gym.pallet.grid.value import Value
 from rerack_gym.pallet.heuristics import HEURISTICS
 from rerack_gym.pallet.packing import Move, Planner
+from rerack_gym.pallet.real.layers import plan_layers
 from rerack_gym.pallet.real.planner import RealPlanner
 from rerack_gym.pallet.real.traits import NAMES
 from rerack_gym.pallet.rules import SETTINGS
@@ -58,7 +59,8 @@ class LearnedPlanner:
     def __call__(self, stack: Stack, hand: Sequence[Item], ahead: Sequence[Item]) -> Move | None:
         if not is_on_grid(stack, hand):
             prices = _shipped_prices() if self.prices is None else self.prices
-            return RealPlanner(prices, self.effort)(stack, hand, ahead)
+            planner = RealPlanner(prices, self.effort)
+            return plan_layers(prices, stack, hand, ahead) or planner(stack, hand, ahead)
         name = "setting1" if not _is_free(stack, hand) else "buffer" if hand[1:] else "setting2"
         return GridPlanner(self.value or _shipped_value(name), self.effort)(stack, hand, ahead)
 

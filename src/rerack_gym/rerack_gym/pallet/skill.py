@@ -20,7 +20,8 @@ class PalletHost:
 
     def warm_up(self) -> None:
         """Compile the planner now, so that no goal waits for it."""
-        boxes = [Box(*(side / parts for side in self._pallet)) for parts in (5, 2, 3)]
+        length, width, height = self._pallet
+        boxes = [Box(length / parts, width / parts, height / parts) for parts in (5, 2, 3)]
         pack(boxes, self._pallet, self._rules, self._planner)
 
     def start(self, goal: Goal) -> SkillCall:

@@ -6,7 +6,7 @@ A contact is a row of the rectangle where a box rests on another, and then that 
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats, compiled
+from rerack_gym.pallet.compiled import Flag, Floats, compiled
 
 X0, Y0, X1, Y1, BOTTOM, TOP, WEIGHT, LIMIT, LOAD, MOMENT_X, MOMENT_Y = range(11)
 COLUMNS = 11
@@ -22,7 +22,7 @@ Place = tuple[float, float, float, float, float, float]  # the lowest corner, an
 
 @compiled
 def add_box(
-    stack: Floats, last: int, place: Place, weight: float, limit: float, rule: int, keep: bool
+    stack: Floats, last: int, place: Place, weight: float, limit: float, rule: int, keep: Flag
 ) -> bool:
     """Write a box in row `last`, and say whether it and the rows before it stand.
 

@@ -120,6 +120,11 @@ def test_nothing_is_put_on_a_box_that_bears_no_load(stability, side):
     assert pack(boxes, BIN, Rules(stability=stability), make_planner()).left_out == {4: "no room"}
 
 
+def test_equal_boxes_go_in_whole_layers():
+    packing = pack([Box(255, 175, 150)] * 80, Size(1200, 800, 600), Rules(), GREEDY)
+    assert [packed.placement.z for packed in packing.packed] == [150 * (k // 20) for k in range(80)]
+
+
 def test_the_originals_boxes_all_fit():
     assert Benchmark("original", 0).play(GREEDY, 0).utilisation == pytest.approx(0.3767, abs=1e-4)
 

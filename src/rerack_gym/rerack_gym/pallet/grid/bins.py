@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rerack_gym.pallet import statics
-from rerack_gym.pallet.compiled import Floats, Integers, compiled
+from rerack_gym.pallet.compiled import Flag, Floats, Integers, compiled
 from rerack_gym.pallet.grid.moves import (
     EMPTY,
     HEIGHT,
@@ -46,7 +46,7 @@ class Choices(NamedTuple):
     values: Floats  # of the positions that they lead to
 
     def only(self, which: Integers) -> "Choices":
-        return Choices(*(part[which] for part in self))  # type: ignore[index]
+        return Choices._make(part[which] for part in self)
 
 
 @dataclass
@@ -96,7 +96,7 @@ class Bins:
         more = self.choose(value, which[again], hands[again], ALL_MOVES, keep)
         more.moves[:, QUERY] = again[more.hands] * slots + more.slots
         parts = zip(choices, more._replace(hands=again[more.hands]), strict=True)
-        joined = Choices(*map(np.concatenate, parts))
+        joined = Choices._make(map(np.concatenate, parts))
         return joined.only(np.argsort(joined.hands, kind="stable"))
 
     def place(self, which: Integers, moves: Integers, boxes: Floats) -> None:
@@ -157,9 +157,15 @@ def _place(
 
 
 @compiled
-def _stands(stack: Floats, count: int, move: Integers, box: Floats, rule: int, keep: bool) -> bool:
+def _stands(stack: Floats, count: int, move: Integers, box: Floats, rule: int, keep: Flag) -> bool:
     if not len(stack):
         return True
-    corner = (np.float64(move[X]), np.float64(move[Y]), np.float64(move[Z]))
-    place = corner + (np.float64(move[LENGTH]), np.float64(move[WIDTH]), np.float64(move[HEIGHT]))  # noqa: RUF005
+    place = (
+        1.0 * move[X],
+        1.0 * move[Y],
+        1.0 * move[Z],
+        1.0 * move[LENGTH],
+        1.0 * move[WIDTH],
+        1.0 * move[HEIGHT],
+    )
     return statics.add_box(stack, count, place, box[WEIGHT], box[LIMIT], rule, keep)

@@ -43,7 +43,7 @@ class Games:
 
     def __init__(self, setting: int, buffer: int, count: int, rng: np.random.Generator) -> None:
         rules = SETTINGS[setting]
-        self._draw = lambda *shape: draw_hands(rng, shape, rules.orientations, setting == 3)
+        self._rng, self._turns, self._masses = rng, rules.orientations, setting == 3
         self._bins = Bins.empty(count, STABILITIES.index(rules.stability))
         self._hands, self._packed = self._draw(count, buffer), np.zeros(count)
         self.fills: list[float] = []
@@ -66,6 +66,9 @@ class Games:
         bins.clear(ended)
         hands[ended], self._packed[ended] = self._draw(len(ended), hands.shape[1]), 0
         return step
+
+    def _draw(self, *shape: int) -> Floats:
+        return draw_hands(self._rng, shape, self._turns, self._masses)
 
     def state_dict(self) -> dict[str, Any]:
         return {"bins": vars(self._bins), "rest": [self._hands, self._packed, self.fills]}

@@ -20,7 +20,7 @@ def draw_order(rng: np.random.Generator) -> tuple[list[Box], Size]:
             base = np.array(MODULES[rng.integers(len(MODULES))]) - 10 * rng.integers(3, size=2)
         else:
             base = 10 * rng.integers((25, 15), (61, 36))
-        size = Size(*map(float, base), 10.0 * round(rng.triangular(10, 24, 36)))
+        size = Size(float(base[0]), float(base[1]), 10.0 * round(rng.triangular(10, 24, 36)))
         box = Box(*size, weight=round(size.volume * rng.uniform(1e-7, 6e-7), 2))
         run = min(rng.geometric(1 / mean_run), int(volume / size.volume) + 1)
         boxes += [box] * run

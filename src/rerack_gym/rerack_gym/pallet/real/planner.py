@@ -1,18 +1,22 @@
-"""Takes the place whose traits cost least, after playing the best few on with likely boxes."""
+"""Takes the place whose traits cost least, counting the boxes that may follow it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from rerack_gym.pallet.compiled import Floats
 from rerack_gym.pallet.packing import Move
-from rerack_gym.pallet.real.traits import RECENT, by_promise, scale_of, traits_of
+from rerack_gym.pallet.real.traits import NAMES, RECENT, by_promise, scale_of, traits_of
 from rerack_gym.pallet.stack import Item, Stack
+from rerack_gym.pallet.surface import LEVEL
 
 DESCRIBED = 128  # places for each box
 TRIALS_AN_EFFORT = 3  # boxes placed in trial
-DEPTH = 4
+MARGIN = 1.0  # a place that costs this much more than the best is not looked into
+GUESS_WEIGHT = 0.7  # of a box that is only likely to follow, against one that is seen
 MISFIT_COST = 10.0
 
 
@@ -24,31 +28,29 @@ class RealPlanner:
     def __call__(self, stack: Stack, hand: Sequence[Item], ahead: Sequence[Item]) -> Move | None:
         known = [*stack.items[-RECENT:], *ahead[:RECENT], *hand]
         scale, trials = scale_of(known), self.effort * TRIALS_AN_EFFORT
-        # Equal boxes have equal options, and the oldest stands for them.
-        slots = [slot for slot, item in enumerate(hand) if hand.index(item) == slot]
-        depth = max(DEPTH, min(len(hand) + len(ahead) - 1, round(trials**0.5)))
-        sampled = max(depth - (len(hand) + len(ahead) - 1), 0)
-        roots = max(round((trials / depth) ** (0.5 if sampled else 1)), 1)
+        seen = len(hand) + len(ahead) - 1
+        depth = min(seen or RECENT, max(round(trials**0.5), 1))
+        roots = max(trials // depth, 1)
         options = [
             (rank, cost, slot, place)
-            for slot in slots
-            for rank, (cost, place) in enumerate(
-                self._options(stack, hand[slot], scale, roots, True)
-            )
+            for slot, item in enumerate(hand)
+            if hand.index(item) == slot  # the oldest of equal boxes stands for them
+            for rank, (cost, place) in enumerate(self._options(stack, item, scale, roots, True))
         ]
         options = sorted(options, key=lambda option: option[:2])[:roots]
+        if not seen:
+            options = [option for option in options if option[1] < options[0][1] + MARGIN]
         if len(options) < 2:
             return Move(*options[0][2:]) if options else None
-        rng = np.random.default_rng(len(stack.items))
-        draws = rng.integers(len(known), size=(roots if sampled else 1, sampled))
-        totals = []
+        likely, totals = _likely_next(known, depth), []
         for _, cost, slot, place in options:
             after = stack.copy()
             after.add(hand[slot], place)
-            waiting = [*hand[:slot], *hand[slot + 1 :], *ahead][:depth]
-            cost += self._play(after, waiting, scale)
-            futures = [self._play(after.copy(), [known[k] for k in row], scale) for row in draws]
-            totals.append(cost + np.mean(futures))
+            for item in [*hand[:slot], *hand[slot + 1 :], *ahead[:depth]][:depth]:
+                cost += self._try(after, item, scale, keep=True)
+            for item, chance in () if seen else likely:
+                cost += GUESS_WEIGHT * chance * self._try(after, item, scale, keep=False)
+            totals.append(cost)
         return Move(*options[int(np.argmin(totals))][2:])
 
     def _options(
@@ -67,12 +69,18 @@ class RealPlanner:
             best = np.argsort(costs, kind="stable")[:most]
         return [(costs[k], places[k]) for k in best]
 
-    def _play(self, stack: Stack, items: Sequence[Item], scale: float) -> float:
-        total = 0.0
-        for item in items:
-            if options := self._options(stack, item, scale, 1, False):
-                total += options[0][0]
-                stack.add(item, options[0][1])
-            else:
-                total += MISFIT_COST + self.prices[0] * stack.surface[-1, -1] / scale
-        return total
+    def _try(self, stack: Stack, item: Item, scale: float, keep: bool) -> float:
+        """The cost of the box's best place."""
+        for cost, place in self._options(stack, item, scale, 1, False):
+            if keep:
+                stack.add(item, place)
+            return cost
+        return MISFIT_COST + self.prices[NAMES.index("depth")] * stack.surface[-1, LEVEL] / scale
+
+
+def _likely_next(known: Sequence[Item], most: int) -> list[tuple[Item, float]]:
+    """The last box again, as often as boxes have repeated, or one of the commonest so far."""
+    again = (1 + sum(one == other for one, other in pairwise(known))) / (len(known) + 1)
+    others = Counter(item for item in reversed(known) if item != known[-1]).most_common(most - 1)
+    total = sum(count for _, count in others)
+    return [(known[-1], again), *((item, (1 - again) * count / total) for item, count in others)]

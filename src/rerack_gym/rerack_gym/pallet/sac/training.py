@@ -105,7 +105,8 @@ def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
     learned = [part for part in agent.parameters() if part.requires_grad]
     optimiser = torch.optim.Adam(learned, LEARNING_RATE, fused=True)
     step = run.keep(rng=rng, agent=agent, optimiser=optimiser, **vars(replay))
-    fills, env.np_random = [], rng
+    env.np_random = rng
+    fills: list[float] = []
     while step < run.total:
         info, ended, actor = env.reset()[1], False, Network.from_torch(agent.actor)
         while not ended and step < run.total:
