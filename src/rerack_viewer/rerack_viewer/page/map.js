@@ -8,7 +8,7 @@ const SPOT_M = 0.17;
 export function drawMap({ map, values, trail, time_s }) {
   const container = byId("map");
   const isSilent = Boolean(map?.robot) && !map.scan;
-  setText(byId("map-note"), isSilent ? "the lidar is silent" : "as the robot believes it");
+  setText(byId("map-note"), isSilent ? "the lidar is silent" : "the robot's belief; 1 m grid");
   byId("map-note").classList.toggle("error", isSilent);
   if (!isUsable(container, map)) return;
   const view = fit(map, trail, container.clientWidth, container.clientHeight);
@@ -69,11 +69,11 @@ function landmark(view, map, { label, pose, confidence, sigma_m }, doubt = "") {
   const square = { x: -side / 2, y: -side / 2, width: side, height: side, rx: 1.5 };
   const note = `${label}: ${pose[0].toFixed(2)}, ${pose[1].toFixed(2)} m, ±${(100 * sigma_m).toFixed(0)} cm, `
     + `${Math.round(100 * confidence)}% sure`;
-  return svg("g", { class: isBlock ? "block" : "dumbbell" },
+  return svg("g", { class: isBlock ? "block" : "dumbbell", opacity: doubt ? 0.5 : 1 },
     svg("title", {}, note),
     svg("circle", { class: "doubt", cx: x, cy: y, r: 2 * sigma_m * view.scale }),
     svg("rect", { ...square, transform: view.place(pose), ...(isBlock ? {} : { fill: inkOf(label) }) }),
-    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, label.includes(" ") ? label : label[0]));
+    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, label.includes(" ") ? label : label[0] + doubt));
 }
 
 function robot({ scale, place }, { robot: pose, footprint, gripper, held, cube_m }) {
