@@ -1,12 +1,16 @@
 """Rules and fixtures for every package's tests."""
 
 import os
+import re
 import signal
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+FULL = ("ros", "gazebo", "browser", "extra")
+MARKED = re.compile(rf"^pytestmark = .*pytest\.mark\.({'|'.join(FULL)})", re.MULTILINE)
 
 settings.register_profile("rerack", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("rerack")
@@ -58,18 +62,44 @@ def page(chromium):
     assert not problems
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--part",
+        choices=("full", "light"),
+        help=f"only the tests marked {' or '.join(FULL)}, or only the others",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if part := config.getoption("part"):
+        others = {item for item in items if needs_full_environment(item) != (part == "full")}
+        config.hook.pytest_deselected(items=list(others))
+        items[:] = [item for item in items if item not in others]
+
+
+def needs_full_environment(item):
+    return any(map(item.get_closest_marker, FULL))
+
+
 # Old-style wrappers, as Humble's pytest 6.2 knows no others.
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item):
     report = (yield).get_result()
-    must_run = any(map(item.get_closest_marker, ("ros", "gazebo", "browser")))
-    if report.skipped and must_run and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    if report.skipped and os.environ.get("CI"):
+        is_unmarked = "could not import" in str(report.longrepr)  # and so would run in no part
+        if is_unmarked or any(map(item.get_closest_marker, ("ros", "gazebo", "browser"))):
+            report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
 
 
 @pytest.hookimpl(hookwrapper=True)
-def pytest_make_collect_report():
-    # A module that skips itself on import would otherwise take its tests out unseen.
+def pytest_make_collect_report(collector):
+    """A module that skips itself on import would otherwise take its tests out unseen."""
     report = (yield).get_result()
-    if report.skipped and os.environ.get("CI"):
+    if not report.skipped:
+        return
+    if collector.config.getoption("part") == "light" and MARKED.search(
+        Path(collector.fspath).read_text()
+    ):
+        report.outcome, report.longrepr, report.result = "passed", None, []  # the full part has it
+    elif os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"

@@ -1,4 +1,4 @@
-"""Install conda.txt and pip.txt into the folder named on the command line."""
+"""create.py LISTS PREFIX: install the first folder's conda.txt and pip.txt into the second."""
 
 import asyncio
 import re
@@ -8,11 +8,9 @@ from pathlib import Path
 
 import rattler
 
-HERE = Path(__file__).parent
 
-
-async def install_conda_packages(prefix: Path) -> None:
-    lines = (HERE / "conda.txt").read_text().splitlines()
+async def install_conda_packages(lists: Path, prefix: Path) -> None:
+    lines = (lists / "conda.txt").read_text().splitlines()
     specs = [line for line in lines if line and not line.startswith("#")]
     records = await rattler.solve(
         ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
@@ -33,10 +31,10 @@ def relocate_ros_wheels(prefix: Path) -> None:
 
 
 def main() -> None:
-    prefix = Path(sys.argv[1])
-    asyncio.run(install_conda_packages(prefix))
-    pip = [prefix / "bin/python", "-m", "pip", "install", "--quiet", "--root-user-action=ignore"]
-    subprocess.run([*pip, "--requirement", HERE / "pip.txt"], check=True)
+    lists, prefix = map(Path, sys.argv[1:])
+    asyncio.run(install_conda_packages(lists, prefix))
+    pip = [prefix / "bin/python", "-m", "pip", "install", "--quiet"]
+    subprocess.run([*pip, "--requirement", lists / "pip.txt"], check=True)
     relocate_ros_wheels(prefix)
 
 
