@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import rerack_cli.commands
+from rerack_cli.commands.bench import with_default_benchmark
 from rerack_core.errors import InputError
 
 
@@ -25,8 +26,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if argv is None else argv
-    args = build_parser().parse_args(words)
+    words = sys.argv[1:] if argv is None else list(argv)
+    args = build_parser().parse_args(with_default_benchmark(words))
     args.command_line = shlex.join(["rerack", *words])
     # A kill then unwinds like Ctrl-C, so that child processes and scratch files are cleaned up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -5,10 +5,11 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rerack_cli.commands import add_seed, whole_number
+from rerack_cli.commands import Result, add_seed, add_workers, whole_number
 
 if TYPE_CHECKING:
     from rerack_core.body import Image
@@ -33,6 +34,22 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--restart", action="store_true", help="do not resume from a checkpoint")
     add_video(parser)
+    parser.add_argument(
+        "--seeds",
+        type=whole_number(1),
+        metavar="N",
+        help="train N times, with seeds from --seed on, and report the medians",
+    )
+    add_workers(parser)
+    parser.set_defaults(handler=partial(_train, parser.get_default("handler")))
+
+
+def _train(train: Callable[[argparse.Namespace], Result], args: argparse.Namespace) -> Result:
+    if not (args.seeds or args.cluster):
+        return train(args)
+    from rerack_cli.seed_sweep import sweep
+
+    return sweep(train, args)
 
 
 def add_evaluation_options(parser: argparse.ArgumentParser, episodes: int) -> None:

@@ -47,6 +47,7 @@ def test_the_shipped_policy_gives_the_seven_gestures_without_torch():
     assert json.loads(printed)["mae_rad"] < 1e-4
 
 
+@pytest.mark.extra
 def test_the_shipped_policys_own_command_makes_it_again(rerack, trainable):
     shipped = load_policy(SHIPPED_FILE, TASK).recipe
     status, trained = rerack(*shlex.split(shipped.command)[1:])
@@ -54,6 +55,7 @@ def test_the_shipped_policys_own_command_makes_it_again(rerack, trainable):
     assert load_policy(Path(trained["policy"]), TASK).recipe.settings == shipped.settings
 
 
+@pytest.mark.extra
 def test_cloning_learns_a_large_file_and_eval_needs_that_file(rerack, trainable):
     data = random_file([1, 40, *[2] * 30])
     _, trained = rerack("train", "gesture", "--data", data)
@@ -65,11 +67,13 @@ def test_cloning_learns_a_large_file_and_eval_needs_that_file(rerack, trainable)
 
 
 @pytest.mark.parametrize("options", [("--reward", "inverse"), ("--network", "table")])
+@pytest.mark.extra
 def test_ppo_learns_from_reward(rerack, trainable, options):
     words = "--method", "ppo", "--data", random_file([2, 1, 1]), "--updates", 120, *options
     assert rerack("train", "gesture", *words)[1]["mae_rad"] < 0.01
 
 
+@pytest.mark.extra
 def test_a_killed_run_carries_on_with_the_same_command(rerack, trainable):
     words = ["train", "gesture", "--method", "ppo", "--updates", "300", "--run-dir", "run"]
     eager = "import rerack_gym.frame.run as r; r.CHECKPOINT_EVERY_S = 0; import rerack_cli.__main__"

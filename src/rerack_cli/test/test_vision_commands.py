@@ -68,9 +68,10 @@ def test_training_without_torch_names_the_extra(rerack, monkeypatch):
     monkeypatch.delitem(sys.modules, "rerack_skills.vision.training.fit", raising=False)
     status, message = rerack("train", "digits")
     assert status == 2
-    assert "rerack[train]" in message
+    assert ".[train]" in message
 
 
+@pytest.mark.extra
 def test_see_uses_the_weights_that_training_wrote(rerack):
     pytest.importorskip("torch")
     assert rerack("train", "digits", "--font", FONT, "--examples", 1000, "--epochs", 1)[0] == 0

@@ -22,6 +22,15 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
     return content
 
 
+def make_folder(path: Path, option: str) -> Path:
+    """`option` is how a user names another. Raises InputError."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Name another with {option}.") from error
+    return path
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which takes the place of `path` if the block ends without error."""

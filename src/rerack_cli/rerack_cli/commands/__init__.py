@@ -59,6 +59,14 @@ def add_reader(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_workers(parser: argparse.ArgumentParser, default: str = "one for each core") -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=whole_number(1), metavar="N", help=f"runs at a time (default: {default})"
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+
+
 def whole_number(lowest: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not text.isdecimal() or int(text) < lowest:

@@ -1,6 +1,7 @@
 """`rerack see`: finds dumbbells and digits in picture files."""
 
 import argparse
+import sys
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rerack_cli.commands import Commands, Result, add_command, add_reader
-from rerack_core.errors import InputError
-from rerack_core.files import replacing
+from rerack_core.files import make_folder, replacing
 
 
 def register(commands: Commands) -> None:
@@ -27,16 +27,18 @@ def register(commands: Commands) -> None:
 
 def see(args: argparse.Namespace) -> Result:
     from PIL import Image as Picture
-    from rich.console import Console
-    from rich.progress import track
 
     from rerack_skills.vision import annotate, make_detector
     from rerack_skills.vision.pictures import load_picture
 
     copies = _name_copies([Path(name) for name in args.images], args.save) if args.save else []
     detector = make_detector(args.reader, args.colors, args.weights)
-    console = Console(stderr=True)
-    names = track(args.images, "", console=console, transient=True, disable=not console.is_terminal)
+    names = args.images
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        names = track(names, "", console=Console(stderr=True), transient=True)
     reports = []
     for i, name in enumerate(names):
         image = load_picture(Path(name))
@@ -54,10 +56,7 @@ def see(args: argparse.Namespace) -> Result:
 
 def _name_copies(images: Sequence[Path], folder: Path) -> list[Path]:
     """A name for each copy that is neither an input's nor another copy's."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}. Name a folder to write in.") from error
+    make_folder(folder, "--save")
     # Some file systems ignore letter case.
     taken = {path.name.casefold() for image in images for path in (image, image.resolve())}
     last_number: dict[str, int] = {}

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from rerack_cli.commands import Commands, Result, add_command, add_seed, whole_number
+from rerack_core.errors import require_extra
 from rerack_core.files import replacing
 
 
@@ -41,6 +42,7 @@ def register(commands: Commands) -> None:
 
 
 def train_digits(args: argparse.Namespace) -> Result:
+    require_extra("train", "training")
     from rerack_skills.vision.network import write_layers
     from rerack_skills.vision.training.fit import draw_examples, fit
     from rerack_skills.vision.training.fonts import font_families, own_fonts

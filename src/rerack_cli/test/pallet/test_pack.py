@@ -79,6 +79,7 @@ def test_eval_scores_the_baselines_on_the_same_sequences(rerack):
     assert data["utilisation"] > data["baselines"]["dbl"] == plain["utilisation"]
 
 
+@pytest.mark.extra
 def test_a_trained_policy_can_be_scored_and_filmed(rerack):
     pytest.importorskip("torch")
     status, data = rerack("train", "pallet", "--setting", "1", "--method", "sac", "--steps", 30)

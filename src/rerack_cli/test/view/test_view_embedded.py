@@ -12,7 +12,9 @@ from rerack_core.policy import Policy
 from rerack_core.scenario import load_scenario
 from rerack_viewer.session import Session
 
-expect = pytest.importorskip("playwright.sync_api").expect
+
+def expect(locator):
+    return pytest.importorskip("playwright.sync_api").expect(locator)
 
 
 def wait_until_still(page):

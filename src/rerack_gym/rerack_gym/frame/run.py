@@ -7,12 +7,11 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from rerack_core.archives import Arrays
-from rerack_core.errors import InputError, MissingPartError
+from rerack_core.errors import InputError, require_extra
 from rerack_gym.frame.archive import read_archive, write_archive
 from rerack_gym.frame.checkpoint import pack, restore, state_of, unpack
 from rerack_gym.frame.curves import Curves
@@ -143,12 +142,7 @@ def training_run(
     restart: bool = False,
 ) -> Iterator[TrainingRun]:
     """Start a run in the folder, or resume the one there. Raises InputError."""
-    for module in ("torch", "stable_baselines3", "tensorboard"):
-        if not find_spec(module):
-            raise MissingPartError(
-                f"training needs {module}, from the 'train' extra. "
-                "Run \"pip install 'rerack[train]'\"."
-            )
+    require_extra("train", "training")
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)

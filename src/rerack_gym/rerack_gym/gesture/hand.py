@@ -9,7 +9,7 @@ import rerack_sim.embedded  # noqa: F401  (picks the OpenGL that MuJoCo is impor
 # isort: split
 import mujoco
 
-from rerack_core.errors import InputError, MissingPartError
+from rerack_core.errors import InputError, MissingPartError, require_extra
 from rerack_gym.gesture.actuators import NAMES, Angles
 
 MODEL_FILE = "left_hand.xml"
@@ -59,12 +59,9 @@ class Hand:
 
 def _menagerie_folder() -> Path:
     remedy = "Or name Menagerie's shadow_hand folder with --hand."
-    try:
-        import mujoco_menagerie
-    except ModuleNotFoundError as error:
-        raise MissingPartError(
-            f"the hand's model needs the 'hand' extra. Run \"pip install 'rerack[hand]'\". {remedy}"
-        ) from error
+    require_extra("hand", "the hand's model", remedy)
+    import mujoco_menagerie
+
     try:
         return mujoco_menagerie.get("shadow_hand").path()
     except (mujoco_menagerie.MenagerieError, OSError) as error:

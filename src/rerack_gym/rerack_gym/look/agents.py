@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,8 +23,7 @@ class Coder:
     """Turns observations into a network's inputs, and its outputs into actions."""
 
     def __init__(self, version: int, count: int) -> None:
-        self._coding = part_of(version, "coding")
-        self._shape = (count, part_of(version, "rules").OBSERVED)
+        self._coding, self._rules = part_of(version, "coding"), part_of(version, "rules")
         self.inputs = part_of(version, "senses").INPUTS
         self._memories = np.zeros(count, self._coding.MEMORY)
 
@@ -31,9 +31,7 @@ class Coder:
         self._memories[which] = 0
 
     def encode(self, observations: ArrayLike) -> Floats:
-        observations = np.ascontiguousarray(observations, np.float32)
-        if observations.shape != self._shape:  # compiled code checks no index
-            raise ValueError(f"observations of the shape {observations.shape}, not {self._shape}")
+        observations = _checked(observations, self._rules, len(self._memories))
         inputs = np.zeros((len(self._memories), self.inputs), np.float32)
         self._coding.encode(self._memories, observations, inputs)
         return inputs
@@ -58,12 +56,20 @@ def baseline_agent(version: int, name: str, count: int) -> Agent:
     if name == "random":
         rng = np.random.default_rng(0)
         return lambda _: rng.uniform(-1, 1, (count, 2)).astype(np.float32)
-    baselines = part_of(version, "baselines")
+    baselines, rules = part_of(version, "baselines"), part_of(version, "rules")
     states = np.zeros(count, baselines.STATE)
 
     def act(observations: Floats) -> Floats:
         actions = np.zeros((count, 2), np.float32)
-        getattr(baselines, name)(states, observations, actions)
+        getattr(baselines, name)(states, _checked(observations, rules, count), actions)
         return actions
 
     return act
+
+
+def _checked(observations: ArrayLike, rules: ModuleType, count: int) -> Floats:
+    """Compiled code checks no index."""
+    seen = np.ascontiguousarray(observations, np.float32)
+    if seen.shape != (count, rules.OBSERVED) or not rules.are_sound(seen):
+        raise ValueError(f"expected {count} of this version's observations, one in each row")
+    return seen

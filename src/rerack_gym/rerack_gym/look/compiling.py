@@ -1,18 +1,14 @@
-"""Numba, for the modules that work on batches. The robot's own modules do not import it.
-
-Numba's cache notices changes only in a function's own file. After editing a module that others
-call into, delete this package's __pycache__ folders.
-"""
+"""Lets compiled code call the modules that the robot also runs, in plain Python without Numba."""
 
 import inspect
 
-from numba import njit
 from numba.extending import register_jitable
 
+from rerack_gym.frame.compiling import compiled
 from rerack_gym.look import plane
 from rerack_gym.look.solid import senses, sight
 
-compiled = njit(cache=True)
+__all__ = ["compiled"]
 
 for _module in (plane, sight, senses):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):

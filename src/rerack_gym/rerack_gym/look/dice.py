@@ -19,7 +19,7 @@ def uniform(owner: Any, low: float = 0.0, high: float = 1.0) -> float:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     bits ^= bits >> np.uint64(31)
-    return low + (high - low) * np.int64(bits >> np.uint64(11)) * 2.0**-53
+    return low + (high - low) * float(np.int64(bits >> np.uint64(11))) * 2.0**-53
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -95,7 +95,7 @@ class LookVectorEnv(VectorEnv[Any, Any, Any]):
         count = self.num_envs if self.render_mode else 0
         return tuple(picture_of(self.worlds, index) for index in range(count)) or None
 
-    def _set_spaces(self, observation: Box, action: Box) -> None:
+    def _set_spaces(self, observation: Space[Any], action: Space[Any]) -> None:
         self.single_observation_space, self.single_action_space = observation, action
         self.observation_space = batch_space(observation, self.num_envs)
         self.action_space = batch_space(action, self.num_envs)
@@ -118,7 +118,7 @@ def picture_of(worlds: Worlds, index: int) -> Any:
     return part_of(worlds.version, "picture").draw(worlds.truths[index])
 
 
-def _spaces_of(worlds: Worlds) -> tuple[Box, Box]:
+def _spaces_of(worlds: Worlds) -> tuple[Space[Any], Space[Any]]:
     return Box(-MOST_STEPS, MOST_STEPS, (worlds.rules.OBSERVED,)), Box(-1, 1, (2,))
 
 

@@ -17,7 +17,7 @@ from rerack_gym.look.envs import LookVectorEnv
 from rerack_gym.look.scoring import Episodes, play
 from rerack_gym.look.versions import ORIGINAL, part_of
 
-RECORDS, RECORDED_EPISODES = 30, 250
+RECORDS, RECORDED_EPISODES = 40, 250
 RECORDED_SEED = 2**32  # and up, clear of the seeds that people score on
 
 
@@ -66,14 +66,14 @@ def _ppo(version: int, seed: int) -> PPO:
     return PPO(
         "MlpPolicy",
         BatchedEnv(Practice(512, version)),
-        learning_rate=lambda share_left: 3e-3 * max(share_left, 0),
+        learning_rate=lambda share_left: 2e-3 * max(share_left, 0),
         n_steps=64,
         batch_size=2048,
         n_epochs=2,
-        gamma=0.98,
+        gamma=0.99,
         gae_lambda=0.9,
-        ent_coef=0.005,
-        policy_kwargs={"net_arch": [64, 64], "activation_fn": nn.ReLU, "log_std_init": -0.5},
+        ent_coef=0.004,
+        policy_kwargs={"net_arch": [96, 96], "activation_fn": nn.ReLU, "log_std_init": -0.5},
         seed=seed,
         device="cpu",
     )

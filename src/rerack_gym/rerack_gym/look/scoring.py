@@ -31,7 +31,7 @@ class Episodes:
         seeds = np.random.SeedSequence(self.seed).generate_state(self.count, np.uint64)
         seeds = seeds[first : first + most]
         worlds = Worlds(self.version, len(seeds), self.targets, self.budget)
-        worlds.start(seeds)
+        worlds.start(seeds.astype(np.uint64))
         return worlds
 
 

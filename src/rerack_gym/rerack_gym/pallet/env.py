@@ -10,7 +10,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import (
     BIN,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Move, Planner
 from rerack_gym.pallet.stack import Item, Stack
 from rerack_gym.pallet.surface import BURIED, HEIGHT, LENGTH, WIDTH, X, Y, Z

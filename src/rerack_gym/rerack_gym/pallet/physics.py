@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import Box
 

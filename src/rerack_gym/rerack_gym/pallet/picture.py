@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from rerack_gym.pallet.compiled import Floats, Integers
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import Size
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from rerack_core.errors import InputError
 from rerack_gym.frame.policy_file import PolicyFile, load_policy
 from rerack_gym.pallet import statics
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.grid import features
 from rerack_gym.pallet.grid.planner import GridPlanner, is_on_grid
 from rerack_gym.pallet.grid.value import Value

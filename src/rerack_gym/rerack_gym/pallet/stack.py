@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rerack_gym.frame.compiling import compiled
 from rerack_gym.pallet import statics, surface
-from rerack_gym.pallet.compiled import Floats, Integers, compiled
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.rules import STABILITIES, TURNS, Box, Placement, Size, Stability
 from rerack_gym.pallet.surface import LEVEL, TURN
 

@@ -6,7 +6,8 @@ A contact is a row of the rectangle where a box rests on another, and then that 
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Flag, Floats, compiled
+from rerack_gym.frame.compiling import compiled
+from rerack_gym.pallet.arrays import Flag, Floats
 
 X0, Y0, X1, Y1, BOTTOM, TOP, WEIGHT, LIMIT, LOAD, MOMENT_X, MOMENT_Y = range(11)
 COLUMNS = 11

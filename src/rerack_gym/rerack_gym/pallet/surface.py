@@ -6,7 +6,8 @@ lowest corner and extents, followed by the other columns named below.
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats, compiled
+from rerack_gym.frame.compiling import compiled
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.statics import X0, X1, Y0, Y1, Place
 
 LEVEL = 4  # a facet's last column

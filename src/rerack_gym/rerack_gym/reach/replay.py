@@ -50,7 +50,9 @@ class Replay:
         return Batch(
             columns["inputs"][rows],
             columns["memory"][rows[0]],
-            *(columns[name][rows[:-1]] for name in ("actions", "rewards", "goes_on")),
+            columns["actions"][rows[:-1]],
+            columns["rewards"][rows[:-1]],
+            columns["goes_on"][rows[:-1]],
             columns["counts"][rows[:-1]].cumprod(axis=0),
         )
 

@@ -42,7 +42,7 @@ ORIGINAL = Settings(
     epsilon_frames=200.0,
 )
 RANDOM_PROP = Settings(
-    episodes=5000,
+    episodes=12_000,
     batch=128,
     updates_per_frame=0.5,
     target_share=0.02,

@@ -102,6 +102,7 @@ def test_a_damaged_file_is_refused_or_means_the_same(tmp_path_factory, place, by
     assert network([[3], [-1]]).tolist() == [[3, 0], [0, 3]]
 
 
+@pytest.mark.extra
 def test_numpy_computes_what_torch_does():
     torch = pytest.importorskip("torch")
     nn = torch.nn

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import gymnasium
@@ -5,7 +6,6 @@ import numpy as np
 import pytest
 
 from rerack_core.errors import InputError, MissingPartError
-from rerack_gym.frame import run as run_module
 from rerack_gym.frame.policy_file import Recipe, TaskId, load_policy
 from rerack_gym.frame.run import training_run
 
@@ -38,6 +38,7 @@ def fit(torch, folder, dies_at=None, recipe=RECIPE, **options):
     return start, load_policy(run.output, recipe.task).arrays["weights"].tolist()
 
 
+@pytest.mark.extra
 def test_a_resumed_run_ends_as_an_unbroken_one_and_logs_each_step_once(torch, tmp_path, capsys):
     from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -52,6 +53,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one_and_logs_each_step_once(torch, tm
     assert "10 of 10 steps" in capsys.readouterr().err
 
 
+@pytest.mark.extra
 def test_a_folder_holds_one_run(torch, tmp_path):
     fit(torch, tmp_path, dies_at=5)
     other = replace(RECIPE, settings={**RECIPE.settings, "rate": 0.2})
@@ -68,11 +70,12 @@ def test_a_folder_holds_one_run(torch, tmp_path):
 
 
 def test_a_missing_torch_names_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(run_module, "find_spec", lambda name: None)
-    with pytest.raises(MissingPartError, match=r"torch.*rerack\[train\]"):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(MissingPartError, match=r"torch.*\.\[train\]"):
         training_run(tmp_path, RECIPE, 1).__enter__()
 
 
+@pytest.mark.extra
 def test_a_stable_baselines_model_resumes_with_its_replay_and_entropy_weight(torch, tmp_path):
     from stable_baselines3 import SAC
 
@@ -94,6 +97,7 @@ def test_a_stable_baselines_model_resumes_with_its_replay_and_entropy_weight(tor
     assert (longer.replay_buffer.rewards[:12] == first.replay_buffer.rewards[:12]).all()
 
 
+@pytest.mark.extra
 def test_a_batched_environment_tells_stable_baselines_how_each_episode_ended(torch):
     from rerack_gym.frame.sb3 import BatchedEnv
 

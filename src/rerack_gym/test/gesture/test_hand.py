@@ -53,6 +53,7 @@ def test_another_model_is_refused(hand_folder, tmp_path, edit, complaint):
         Hand(edited_model(hand_folder, tmp_path, edit))
 
 
+@pytest.mark.extra
 def test_the_model_comes_from_the_menagerie_package(hand_folder, tmp_path, monkeypatch):
     pytest.importorskip("mujoco_menagerie")
     monkeypatch.setenv("MENAGERIE_ROOT", str(hand_folder.parent))  # so it never downloads
@@ -61,7 +62,7 @@ def test_the_model_comes_from_the_menagerie_package(hand_folder, tmp_path, monke
     with pytest.raises(MissingPartError, match=r"MENAGERIE_ROOT.*--hand"):
         Hand()
     monkeypatch.setitem(sys.modules, "mujoco_menagerie", None)
-    with pytest.raises(MissingPartError, match=r"rerack\[hand\]"):
+    with pytest.raises(MissingPartError, match=r"\.\[hand\]"):
         Hand()
 
 

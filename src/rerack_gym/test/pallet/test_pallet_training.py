@@ -14,6 +14,8 @@ from rerack_gym.pallet.sac.training import train_sac
 from rerack_gym.pallet.scoring import Benchmark
 from rerack_gym.pallet.task import TASK
 
+pytestmark = pytest.mark.extra
+
 
 def train(folder, learner, total):
     with training_run(folder, Recipe(TASK, {}, 0), total) as run:

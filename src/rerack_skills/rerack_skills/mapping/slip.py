@@ -1,4 +1,4 @@
-"""Notices a slipping wheel: two sweeps, or two frames, in a row then fail to line up by odometry."""
+"""Notices a slipping wheel: two sweeps, or two frames, then fail to line up by odometry."""
 
 import itertools
 import math

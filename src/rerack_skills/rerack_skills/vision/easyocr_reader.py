@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rerack_core.body import Box, Image
-from rerack_core.errors import MissingPartError
+from rerack_core.errors import MissingPartError, require_extra
 from rerack_core.props import LABELS
 from rerack_skills.vision import network
 from rerack_skills.vision.boxes import grown, window
@@ -22,13 +22,11 @@ MOST_READINGS = 16  # a frame, tallest first
 
 def load_easyocr(detector: bool) -> Any:
     """An English `easyocr.Reader`, which downloads its weights on first use."""
+    require_extra("easyocr", "this reader")
     try:
         import easyocr
     except ImportError as error:
-        raise MissingPartError(
-            f"EasyOCR cannot be loaded ({error}). It comes with the 'easyocr' extra: run "
-            "\"pip install 'rerack[easyocr]'\"."
-        ) from error
+        raise MissingPartError(f"EasyOCR cannot be loaded ({error}). Reinstall it.") from error
     # EasyOCR calls PyTorch in ways that PyTorch warns of, and that no user can change.
     warnings.filterwarnings("ignore", message=".*(pin_memory|quantiz)")
     try:

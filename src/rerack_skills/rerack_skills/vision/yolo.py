@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rerack_core.body import Box, Guess, Image
-from rerack_core.errors import InputError, MissingPartError
+from rerack_core.errors import InputError, require_extra
 from rerack_core.files import read_bytes
 
 LIMIT_BYTES = 500_000_000
@@ -58,12 +58,9 @@ class YoloModel:
 
 def _open(path: Path) -> Any:
     content = read_bytes(path, LIMIT_BYTES)
-    try:
-        import onnxruntime
-    except ImportError as error:
-        raise MissingPartError(
-            f"{path}: needs ONNX Runtime ({error}). Run \"pip install 'rerack[onnx]'\"."
-        ) from error
+    require_extra("onnx", str(path))
+    import onnxruntime
+
     try:
         return onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"])
     except Exception as error:

@@ -1,4 +1,3 @@
-import importlib.util
 from pathlib import Path
 
 import cv2
@@ -18,8 +17,6 @@ def detect():
 @pytest.fixture(scope="session")
 def detect_with_easyocr(tmp_path_factory):
     """The real EasyOCR, with its weights where it looks before it would download them."""
-    if not importlib.util.find_spec("easyocr"):
-        pytest.skip("needs the easyocr extra")
     offline = pytest.importorskip("easyocr_en_models")
     home = tmp_path_factory.mktemp("easyocr")
     (home / "model").symlink_to(offline.model_dir())

@@ -10,6 +10,7 @@ from rerack_core.errors import InputError, MissingPartError
 from rerack_skills.vision import annotate, make_detector
 
 DIGITS = "123456789"
+READERS = ["detect", pytest.param("detect_with_easyocr", marks=pytest.mark.extra)]
 
 
 def digits(detections):
@@ -25,7 +26,7 @@ def test_each_digit_is_read_from_1_to_9_metres_with_a_tight_box(detect, sign, fo
         assert found.box == pytest.approx(ink, abs=3)
 
 
-@pytest.mark.parametrize("reader", ["detect", "detect_with_easyocr"])
+@pytest.mark.parametrize("reader", READERS)
 def test_lone_digits_are_read_at_three_distances_and_tilted(request, sign, reader):
     detect = request.getfixturevalue(reader)
     cases = list(product(DIGITS, (150, 60, 25), (-20, 0, 20)))
@@ -42,13 +43,13 @@ def test_a_dim_tinted_blurred_noisy_side_face_is_read(detect, sign):
         assert digits(detect(image.clip(0, 255).astype(np.uint8))) == [digit]
 
 
-@pytest.mark.parametrize("reader", ["detect", "detect_with_easyocr"])
+@pytest.mark.parametrize("reader", READERS)
 def test_blank_faces_letters_and_zero_are_unknown(request, sign, reader):
     detect = request.getfixturevalue(reader)
     assert [mark for mark in " 0ABDEGIJLOQSTZbg?#" if detect(sign(mark)[0])] == []
 
 
-@pytest.mark.parametrize("reader", ["detect", "detect_with_easyocr"])
+@pytest.mark.parametrize("reader", READERS)
 def test_a_digit_cut_by_the_frame_is_unknown(request, sign, reader):
     detect = request.getfixturevalue(reader)
     for digit in DIGITS:
@@ -118,7 +119,7 @@ def test_annotating_draws_on_a_copy(detect, sign):
 
 def test_a_missing_easyocr_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "easyocr", None)
-    with pytest.raises(MissingPartError, match=r"rerack\[easyocr\]"):
+    with pytest.raises(MissingPartError, match=r"\.\[easyocr\]"):
         make_detector("easyocr")
 
 
@@ -162,6 +163,7 @@ def test_a_whole_digit_whose_tip_touches_the_frames_side_is_read(detect, sign):
     assert digits(detect(image[:, : x + width])) == ["4"]
 
 
+@pytest.mark.extra
 def test_easyocr_takes_no_half_hidden_digit_or_slanted_z_for_another(detect_with_easyocr, sign):
     for digit, part in product("368", (0.25, 0.4)):
         image, (x, _, width, _) = sign(digit, 25, "DejaVuSans")

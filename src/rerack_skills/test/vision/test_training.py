@@ -14,6 +14,7 @@ def training():
     return fit
 
 
+@pytest.mark.extra
 def test_what_torch_learns_numpy_reads_from_the_file(training, fonts, tmp_path):
     families = [[fonts / "DejaVuSans-Bold.ttf"]]
     patches, answers = training.draw_examples(families, 2300, 0, print)
@@ -24,6 +25,7 @@ def test_what_torch_learns_numpy_reads_from_the_file(training, fonts, tmp_path):
     assert (read == answers[:300, 0])[is_digit].mean() > 0.7
 
 
+@pytest.mark.extra
 def test_the_seed_decides_the_weights(training, fonts):
     def train(seed):
         examples = training.draw_examples([[fonts / "DejaVuSans.ttf"]], 256, seed, print)

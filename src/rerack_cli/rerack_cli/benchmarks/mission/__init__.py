@@ -1,10 +1,9 @@
 """`rerack bench mission`: whole missions in many seeded worlds, judged by the referee."""
 
 import argparse
-import os
 from pathlib import Path
 
-from rerack_cli.commands import Commands, Result, add_command, add_seed, whole_number
+from rerack_cli.commands import Commands, Result, add_command, add_seed, add_workers, whole_number
 
 MOST_WORLDS = 100_000
 
@@ -29,12 +28,7 @@ def register(commands: Commands) -> None:
         "--faults", action="store_true", help="inject one recoverable fault in each"
     )
     parser.add_argument("--sim", choices=("embedded", "gazebo"), default="embedded")
-    parser.add_argument(
-        "--jobs",
-        type=whole_number(1),
-        metavar="N",
-        help="missions at a time (default: one for each core, or for every four with Gazebo)",
-    )
+    add_workers(parser, "one for each core, or for every four with Gazebo")
     parser.add_argument(
         "-o",
         "--output",
@@ -47,6 +41,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> Result:
     from rerack_cli.benchmarks.mission import report, runs, sweep
+    from rerack_cli.workers import Workers
     from rerack_core.errors import InputError
     from rerack_sim.faults import RECOVERABLE
 
@@ -58,7 +53,7 @@ def run(args: argparse.Namespace) -> Result:
     ]
     name = f"{args.layout}{'-faults' * args.faults}-{args.sim}-{args.seed}+{args.worlds}"
     folder = args.output / name
-    jobs = args.jobs or max(1, (os.cpu_count() or 1) // (4 if args.sim == "gazebo" else 1))
-    with sweep.finished_runs(cases, folder, jobs) as finished:
+    workers = Workers.of(args, cores_a_job=4 if args.sim == "gazebo" else 1)
+    with sweep.finished_runs(cases, folder, workers) as finished:
         summary = report.write(finished, folder)
     return Result(summary, report.as_table(summary, folder))

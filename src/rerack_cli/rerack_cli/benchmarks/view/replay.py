@@ -32,21 +32,27 @@ class Tape(list[tuple[float, Event]]):
 
 def measure(browser: Any, scenario: Scenario, policy: Policy, seed: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
-        short, long, tape = Path(scratch, "one.mcap"), Path(scratch, "ten.mcap"), Tape()
-        with watching("benchmark", None, short) as live:
-            live.session.sinks.append(tape)
-            run_embedded(scenario, policy, seed=seed, spectators=Spectators(watcher=live.session))
-        length_s = tape[-1][0] - tape[0][0] + 1
-        with watching("benchmark", None, long) as live:
-            for repeat in range(REPEATS):
-                for time_s, event in tape:
-                    live.session.sinks[0].add(time_s + repeat * length_s, event)
+        short, long = Path(scratch, "one.mcap"), Path(scratch, "ten.mcap")
         return {
-            "recording_robot_s": length_s - 1,
+            "recording_robot_s": record_repeated(scenario, policy, seed, {short: 1, long: REPEATS}),
             "recording_mb": short.stat().st_size / 1e6,
             "long_recording_mb": long.stat().st_size / 1e6,
             **_open(browser, long),
         }
+
+
+def record_repeated(scenario: Scenario, policy: Policy, seed: int, files: dict[Path, int]) -> float:
+    """Run one mission, and record it so many times over in each file. Returns its length."""
+    with watching("benchmark", None, None) as live:
+        live.session.sinks.append(tape := Tape())
+        run_embedded(scenario, policy, seed=seed, spectators=Spectators(watcher=live.session))
+    length_s = tape[-1][0] - tape[0][0]
+    for path, repeats in files.items():
+        with watching("benchmark", None, path) as live:
+            for repeat in range(repeats):
+                for time_s, event in tape:
+                    live.session.sinks[0].add(time_s + repeat * (length_s + 1), event)
+    return length_s
 
 
 def _open(browser: Any, path: Path) -> dict[str, float]:

@@ -73,6 +73,14 @@ def step(worlds: Any, actions: Any, seen: Any, rewards: Any, ended: Any) -> None
 
 
 @compiled
+def are_sound(observations: Any) -> bool:
+    for seen in observations:
+        if not (1 <= seen[TARGET_COUNT] <= MOST_TARGETS and math.isfinite(seen.sum())):
+            return False
+    return True
+
+
+@compiled
 def is_in_view(ahead: float, left: float) -> bool:
     return abs(left) <= VIEW_SLOPE * ahead
 

@@ -100,6 +100,16 @@ def step(worlds: Any, actions: Any, seen: Any, rewards: Any, ended: Any) -> None
 
 
 @compiled
+def are_sound(observations: Any) -> bool:
+    for seen in observations:
+        targets, discs = seen[TARGET_COUNT], seen[DISC_COUNT]
+        is_counted = 1 <= targets <= MOST_TARGETS and targets <= discs <= MOST_DISCS
+        if not (is_counted and math.isfinite(seen.sum())):
+            return False
+    return True
+
+
+@compiled
 def unpack(seen: Any) -> tuple[Any, Any]:
     """An observation's discs, and the confidences of the targets, which are the first of them."""
     discs = seen[: 3 * int(seen[DISC_COUNT])].reshape(-1, 3)

@@ -67,7 +67,7 @@ def describe(memory: Any, discs: Any, confidences: Any, out: Any) -> None:
             open_count += 1
     side = memory["side"] = -1.0 if discs[ranks.argmin(), 1] < 0 else 1.0
     for slot in range(min(SLOTS, open_count)):
-        best = ranks.argmin()
+        best = int(ranks.argmin())
         ranks[best] = math.inf
         _describe_target(memory, discs, best, confidences[best], out[slot * PER_SLOT :])
     _feel(discs, side, out[SLOTS * PER_SLOT :])

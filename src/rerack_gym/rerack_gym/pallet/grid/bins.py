@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rerack_gym.frame.compiling import compiled
 from rerack_gym.pallet import statics
-from rerack_gym.pallet.compiled import Flag, Floats, Integers, compiled
+from rerack_gym.pallet.arrays import Flag, Floats, Integers
 from rerack_gym.pallet.grid.moves import (
     EMPTY,
     HEIGHT,

@@ -5,7 +5,8 @@ The maps of LANES moves are tallied at once, one in each lane.
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats, Integers, compiled
+from rerack_gym.frame.compiling import compiled
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.grid.lanes import LANES, capped_sum, fill, higher, load, lower, store
 from rerack_gym.pallet.grid.moves import (
     HEIGHT,

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from rerack_gym.pallet.compiled import Integers, compiled
+from rerack_gym.frame.compiling import compiled
+from rerack_gym.pallet.arrays import Integers
 from rerack_gym.pallet.grid.lanes import LANES, bits, capped_sum, fill, higher, load, lower, store
 from rerack_gym.pallet.rules import BIN, LONGEST_SIDE, TURNS
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from rerack_gym.pallet import statics
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.grid import moves
 from rerack_gym.pallet.grid.bins import LIMIT, Bins
 from rerack_gym.pallet.grid.search import best_move

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 
 from rerack_gym.pallet import statics
-from rerack_gym.pallet.compiled import Floats, Integers
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.grid.bins import TURNS, WEIGHT, Bins, Choices, draw_hands
 from rerack_gym.pallet.grid.value import Value
 from rerack_gym.pallet.rules import LONGEST_SIDE

@@ -10,7 +10,7 @@ from torch import nn
 from rerack_core.archives import Arrays
 from rerack_gym.frame.network import Layer, Network
 from rerack_gym.frame.run import TrainingRun
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.grid import features
 from rerack_gym.pallet.grid.bins import Bins, draw_hands
 from rerack_gym.pallet.grid.value import UNIT, Value, free_volume, one_thread

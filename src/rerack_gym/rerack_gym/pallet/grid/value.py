@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.frame.network import Network
-from rerack_gym.pallet.compiled import Floats, Integers
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.grid import features
 from rerack_gym.pallet.grid.lanes import LANES
 

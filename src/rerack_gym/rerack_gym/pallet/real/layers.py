@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Move
 from rerack_gym.pallet.real.planner import RealPlanner
 from rerack_gym.pallet.real.traits import NAMES

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Move
 from rerack_gym.pallet.real.traits import NAMES, RECENT, by_promise, scale_of, traits_of
 from rerack_gym.pallet.stack import Item, Stack

@@ -4,7 +4,7 @@ import numpy as np
 
 from rerack_core.archives import Arrays
 from rerack_gym.frame.run import TrainingRun
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import pack
 from rerack_gym.pallet.real.orders import density, draw_order
 from rerack_gym.pallet.real.planner import RealPlanner

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rerack_gym.pallet.compiled import Floats, Integers, compiled
+from rerack_gym.frame.compiling import compiled
+from rerack_gym.pallet.arrays import Floats, Integers
 from rerack_gym.pallet.stack import Item, Stack
 from rerack_gym.pallet.statics import X0, X1, Y0, Y1
 from rerack_gym.pallet.surface import BURIED, HEIGHT, LENGTH, LEVEL, TOUCHED, WIDTH, X, Y, Z

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rerack_gym.frame.network import Network
-from rerack_gym.pallet.compiled import Floats
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Move
 from rerack_gym.pallet.real.traits import NAMES, RECENT, by_promise, scale_of, traits_of
 from rerack_gym.pallet.stack import Item, Stack

@@ -5,21 +5,14 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import nn
 
 from rerack_core.body import Image
-from rerack_core.errors import MissingPartError
 from rerack_skills.vision.candidates import PATCH_COLUMNS, PATCH_ROWS
 from rerack_skills.vision.network import CONVOLUTIONS, DENSE, Layer, as_input
 from rerack_skills.vision.training.examples import examples
-
-try:
-    import torch
-    from torch import nn
-except ModuleNotFoundError as error:
-    raise MissingPartError(
-        "training needs PyTorch, from the 'train' extra. Run \"pip install 'rerack[train]'\"."
-    ) from error
 
 BATCH = 128
 LEARNING_RATE = 4e-3
