@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import pkgutil
 import shlex
@@ -31,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args.command_line = shlex.join(["rerack", *words])
     # A kill then unwinds like Ctrl-C, so that child processes and scratch files are cleaned up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a user's names, in a locale that lacks them
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         result = args.handler(args)
     except InputError as error:

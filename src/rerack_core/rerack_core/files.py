@@ -11,10 +11,12 @@ from rerack_core.errors import InputError
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(limit_bytes + 1)
+            # A pipe states no size. Asking for the whole limit would reserve it for any file.
+            stated = os.fstat(file.fileno()).st_size
+            content = b"" if stated > limit_bytes else file.read((stated or limit_bytes) + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
-    if len(content) > limit_bytes:
+    if max(stated, len(content)) > limit_bytes:
         raise InputError(
             f"{path}: larger than the limit of {limit_bytes:,} bytes. Check that it is the "
             "right file."

@@ -9,6 +9,8 @@ from rerack_core.errors import InputError
 from rerack_core.props import COLORS, LABELS
 from rerack_core.task import Task
 
+LIMIT_CONTAINERS = 2_000_000
+
 
 @dataclass(frozen=True)
 class Document:
@@ -51,6 +53,9 @@ def parse_json(path: Path, content: bytes, remedy: str) -> Any:
             fields[key] = value
         return fields
 
+    # Each takes twenty times its bytes in memory.
+    if content.count(b"[") + content.count(b"{") > LIMIT_CONTAINERS:
+        raise InputError(f"{path}: past the limit of {LIMIT_CONTAINERS:,} lists and objects.")
     try:
         return json.loads(content, object_pairs_hook=unique)
     except json.JSONDecodeError as error:

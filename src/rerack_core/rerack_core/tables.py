@@ -1,10 +1,12 @@
 """Reads a table with named columns, as a program, a spreadsheet or a person left it."""
 
 import csv
+import io
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -16,6 +18,8 @@ NUMBER = re.compile(r"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|inf|infinity|nan
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error, such as #REF!
 LIMIT_TITLE_LINES = 100
+LIMIT_CELLS = 20_000_000
+LINES_A_ROW = 3  # with the empty ones
 
 
 class Row(NamedTuple):
@@ -37,6 +41,12 @@ class Table:
             fail(self.file, self.header, f"two columns give {names[0]}. Remove one.")
         return found[0] if found else None
 
+    def text(self, row: Row, column: int) -> str:
+        """Bytes that are not UTF-8 are refused only here, where two names could become one."""
+        if "\N{REPLACEMENT CHARACTER}" in (cell := row.cells[column]):
+            fail(self.file, row, f"{cell!r:.40} is not UTF-8. Save the table as CSV in UTF-8.")
+        return cell
+
     def number(self, row: Row, column: int, what: str) -> float:
         """A comma is a decimal mark. Where it could mark thousands, see `check_decimal_marks`."""
         cell = row.cells[column]
@@ -54,7 +64,14 @@ def read_table(
 
     `is_header` gets a line's headings, and `form` describes them to a user. Raises InputError.
     """
-    lines = text_of(path, read_bytes(path, limit_bytes)).splitlines(keepends=True)
+    text = text_of(path, read_bytes(path, limit_bytes))
+    most_lines = LIMIT_TITLE_LINES + LINES_A_ROW * limit_rows
+    lines = list(islice(io.StringIO(text, newline=""), most_lines + 1))
+    if len(lines) > most_lines:
+        raise InputError(
+            f"{path}, line {most_lines + 1}: past the limit of {limit_rows:,} rows, or mostly "
+            "empty lines. Split the file."
+        )
     try:
         header, separator = _find_header(path, lines, is_header, form)
         rows: list[Row] = []
@@ -68,6 +85,8 @@ def read_table(
     if not rows:
         fail(path, header, "there is nothing below the header. Add a row.")
     width = len(header.cells)
+    if width * len(rows) > LIMIT_CELLS:
+        fail(path, header, f"past the limit of {LIMIT_CELLS:,} cells. Remove unused columns.")
     for row in rows:
         if any(row.cells[width:]):
             fail(

@@ -48,7 +48,7 @@ def load_keyframes(path: Path = DEFAULT_FILE) -> Keyframes:
         RADIANS.fullmatch(table.rows[0].cells[column]) for column in columns.values()
     )
     for row in table.rows[has_units:]:
-        sign = _sign(path, row, row.cells[sign_column])
+        sign = _sign(path, row, table.text(row, sign_column))
         order = table.number(row, order_column, "order")
         if order < 0 or not order.is_integer():
             fail(path, row, f"order is {order:g}. Number each sign's frames 0, 1, 2 and so on.")
@@ -97,8 +97,6 @@ def _actuator_columns(table: Table) -> dict[str, int]:
 
 def _sign(path: Path, row: Row, cell: str) -> str:
     sign = plain_name(cell)
-    if "\N{REPLACEMENT CHARACTER}" in sign:
-        fail(path, row, "not UTF-8 text. Save the table as CSV in UTF-8.")
     if not 0 < len(sign) <= LIMIT_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", sign):
         remedy = f"Name it in 1 to {LIMIT_NAME} visible characters."
         fail(path, row, f"the sign is {cell!r:.40}. {remedy}")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import zstandard
 from mcap.records import Channel, Chunk, McapRecord, Message, Metadata
 from mcap.stream_reader import StreamReader, breakup_chunk
 
@@ -22,6 +23,7 @@ from rerack_viewer.recording.types import decode
 
 MAGIC = b"\x89MCAP0\r\n"
 LARGEST_CHUNK_BYTES = 64_000_000
+SMALL_CHUNK_BYTES, MOST_COMPRESSION = 2_000_000, 200  # the writer ends a chunk at 1 MB
 MOST_ROWS = 500
 REMEDY = "Give a file that 'rerack run --record' wrote."
 
@@ -96,8 +98,14 @@ class Recording:
     def _parts(self, record: McapRecord) -> list[Any]:
         if not isinstance(record, Chunk):
             return [record]
-        if record.uncompressed_size > LARGEST_CHUNK_BYTES:
-            raise ValueError(f"a chunk is over the limit of {LARGEST_CHUNK_BYTES:,} bytes")
+        self._check_version()
+        if record.compression not in ("", "zstd"):
+            raise ValueError("the chunk's true size cannot be told beforehand")
+        # Zstandard trusts its own header over the chunk's.
+        claimed = zstandard.frame_content_size(record.data) if record.compression else 0
+        plausible = SMALL_CHUNK_BYTES + MOST_COMPRESSION * len(record.data)
+        if max(record.uncompressed_size, claimed) > min(plausible, LARGEST_CHUNK_BYTES):
+            raise ValueError("the chunk is too large")
         return breakup_chunk(record, validate_crc=True)
 
     def _read_chunk(self, offset: int) -> list[Any]:
