@@ -36,9 +36,9 @@ class Mission:
         clock: Callable[[], float],
         sizes: PropSizes = COURSE_SIZES,
     ) -> None:
-        namespace = f"mission_{next(_mission_numbers)}"
-        self._board = open_board(namespace)
-        self.root = build_tree(policy, client, clock, sizes.spot_m, namespace)
+        self.namespace = f"mission_{next(_mission_numbers)}"  # of its blackboard
+        self._board = open_board(self.namespace)
+        self.root = build_tree(policy, client, clock, sizes.spot_m, self.namespace)
         self._skills = [leaf for leaf in self.root.iterate() if isinstance(leaf, CallSkill)]
         self._chooser = next(leaf for leaf in self.root.iterate() if isinstance(leaf, ChooseMove))
         self._clock = clock

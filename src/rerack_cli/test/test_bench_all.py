@@ -27,7 +27,7 @@ def test_an_action_is_timed_beside_real_time(rerack, hand_folder):
     ways = "--interface", "python", "--interface", "ros"
     [gesture] = rerack("bench", "--feature", "gesture", "--hand", hand_folder, *ways)[1]["features"]
     assert set(gesture["seconds"]) == {"python", "ros", "baseline"}
-    assert gesture["seconds"]["baseline"][1] == pytest.approx(20 * 0.4, rel=0.15)  # the hand's time
+    assert gesture["seconds"]["baseline"][1] == pytest.approx(20, rel=0.1)  # a second a sign
 
 
 def test_the_table_sets_each_interface_against_the_baseline_on_the_large_input():

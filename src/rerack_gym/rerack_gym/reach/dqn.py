@@ -2,6 +2,8 @@
 
 import copy
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium
@@ -22,10 +24,19 @@ from rerack_gym.reach.tries import Tries
 STANDARDISE_AT = frozenset(round(1.05**i) for i in range(180))
 
 
+@contextmanager
+def _flushing_denormals() -> Iterator[None]:
+    """Adam's averages for dead units fade to slow numbers. The setting affects all arithmetic."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
 class Learner:
     def __init__(self, settings: Settings, frame_shape: tuple[int, int], seed: int) -> None:
         torch.set_num_threads(1)
-        torch.set_flush_denormal(True)  # Adam's averages for dead units fade to slow numbers
         self.settings = settings
         self._rng = np.random.default_rng(seed)
         torch.manual_seed(int(self._rng.integers(2**63)))
@@ -57,6 +68,7 @@ class Learner:
             "counts": self.counts,
         }
 
+    @_flushing_denormals()
     def practise(self, env: gymnasium.Env[Image, Any]) -> dict[str, Any]:
         """Play one episode, learning after every move. Passes its last info on, unread."""
         settings, counts = self.settings, self.counts

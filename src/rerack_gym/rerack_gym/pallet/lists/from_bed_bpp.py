@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
 from rerack_core.json_fields import parse_json
-from rerack_gym.pallet.lists.orders import LIMIT_JSON_BYTES, BoxList, Order, fault_in, past_limit
+from rerack_gym.pallet.lists.orders import LIMIT_BYTES, BoxList, Order, fault_in, past_limit
 from rerack_gym.pallet.rules import Box
 
 REMEDY = "Give BED-BPP's JSON: orders by name, each with an item_sequence."
@@ -15,7 +15,7 @@ SIDES = ("length/mm", "width/mm", "height/mm")
 
 def read_bed_bpp(path: Path) -> BoxList:
     """Raises InputError."""
-    fields = parse_json(path, read_bytes(path, LIMIT_JSON_BYTES), REMEDY)
+    fields = parse_json(path, read_bytes(path, LIMIT_BYTES), REMEDY)
     if not isinstance(fields, dict) or not fields:
         raise InputError(f"{path}: holds no orders. {REMEDY}")
     orders, total = [], 0

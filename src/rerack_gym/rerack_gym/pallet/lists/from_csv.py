@@ -8,7 +8,7 @@ from pathlib import Path
 from rerack_core.tables import Row, Table, check_decimal_marks, fail, read_table
 from rerack_gym.pallet.lists.orders import (
     LIMIT_BOXES,
-    LIMIT_CSV_BYTES,
+    LIMIT_BYTES,
     BoxList,
     Order,
     fault_in,
@@ -47,7 +47,7 @@ FORM = "a row that names the columns length, width and height"
 
 def read_csv(path: Path) -> BoxList:
     """Rows of one order need not be together. Raises InputError."""
-    table = read_table(path, _is_header, FORM, LIMIT_CSV_BYTES, LIMIT_BOXES)
+    table = read_table(path, _is_header, FORM, LIMIT_BYTES, LIMIT_BOXES)
     table = _without_total(_with_units_in_header(table))
     reader = _Reader(table)
     orders: dict[str, Order] = {}

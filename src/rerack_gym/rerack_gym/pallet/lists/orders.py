@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from rerack_gym.pallet.pallets import LARGEST, SMALLEST
 from rerack_gym.pallet.rules import Box
 
-LIMIT_CSV_BYTES = 100_000_000
-LIMIT_JSON_BYTES = 200_000_000
+LIMIT_BYTES = 100_000_000
 LIMIT_BOXES = 500_000
 LIMIT_ORDER = 5_000  # boxes
 

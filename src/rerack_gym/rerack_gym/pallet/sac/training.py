@@ -13,7 +13,9 @@ from torch import nn
 from rerack_core.archives import Arrays
 from rerack_gym.frame.network import Network
 from rerack_gym.frame.run import TrainingRun
+from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.env import PalletEnv
+from rerack_gym.pallet.rules import Size
 from rerack_gym.pallet.sac.planner import ACTIONS, INPUTS, observe
 
 HIDDEN = 32
@@ -21,9 +23,10 @@ MEMORY = 20_000
 BATCH = 64
 WARM_UP = 500
 STEPS_AN_UPDATE = 4
-DISCOUNT = 0.95
-REWARD_SCALE = 10.0
-ENTROPY_SHARE = 0.4  # of a uniform choice's
+DISCOUNT = 0.7
+ROUGHNESS_WEIGHT = 0.3
+REWARD_SCALE = 20.0
+ENTROPY_SHARE = 0.15  # of a uniform choice's
 TARGET_RATE = 0.02
 LEARNING_RATE = 2e-3
 RECORDS = 100
@@ -96,6 +99,17 @@ class Replay:
         return now, tensor(self.actions[at]), tensor(self.rewards[at]), then
 
 
+def _disorder(heights: Floats, utilisation: float, pallet: Size) -> float:
+    """The volume shut in, and the area of the map's steps. The pallet's rim counts for half.
+
+    Training pays for its fall. A box's volume, the task's reward, is the same wherever it goes,
+    and on that alone the agent stays ten points lower.
+    """
+    steps = sum(np.abs(np.diff(heights, axis=axis)).sum() for axis in (0, 1))
+    rim = heights[[0, -1]].sum() + heights[:, [0, -1]].sum()
+    return (heights.sum() + ROUGHNESS_WEIGHT * (steps - rim / 2)) / pallet.volume - utilisation
+
+
 def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
     """Checkpoints fall between episodes, so a resumed run goes on exactly."""
     torch.set_num_threads(1)
@@ -108,12 +122,14 @@ def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
     env.np_random = rng
     fills: list[float] = []
     while step < run.total:
-        info, ended, actor = env.reset()[1], False, Network.from_torch(agent.actor)
+        (seen, info), ended, actor = env.reset(), False, Network.from_torch(agent.actor)
+        disorder = _disorder(seen["heights"], 0.0, env.pallet)
         while not ended and step < run.total:
             places, rows = observe(env.stack, env.item)
             action = int(np.argmax(actor(rows)[:, 0] + rng.gumbel(size=len(rows))))
-            _, reward, ended, _, info = env.step(env.action_for(places[action]))
-            replay.add(step, rows, action, reward, ended)
+            seen, _, ended, _, info = env.step(env.action_for(places[action]))
+            before, disorder = disorder, _disorder(seen["heights"], info["utilisation"], env.pallet)
+            replay.add(step, rows, action, before - disorder, ended)
             step += 1
             if step >= WARM_UP and step % STEPS_AN_UPDATE == 0:
                 optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
