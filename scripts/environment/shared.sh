@@ -25,3 +25,5 @@ create_environment() {
 # A ROS sourced in the calling shell must not mix with ours.
 unset PYTHONPATH LD_LIBRARY_PATH COLCON_PREFIX_PATH AMENT_PREFIX_PATH RMW_IMPLEMENTATION
 export PYTHONNOUSERSITE=1 PIP_ROOT_USER_ACTION=ignore
+# conda's packages come without usable bytecode, so every start would compile them again.
+unset PYTHONDONTWRITEBYTECODE

@@ -15,7 +15,7 @@ def test_every_feature_has_a_baseline_or_python_work_that_gives_real_time():
 def test_bench_alone_times_both_sizes_through_each_interface(rerack):
     status, data = rerack("bench", "--feature", "plan", "--seed", 3)
     [plan] = data["features"]
-    assert (status, plan["sizes"], plan["not_run"]) == (0, [6, 60], {})
+    assert (status, plan["sizes"], plan["not_run"]) == (0, [600, 6000], {})
     for figures in (plan["seconds"], plan["peak_mb"]):
         counts = {way: sum(value > 0 for value in values) for way, values in figures.items()}
         assert counts == {"command": 2, "python": 2, "baseline": 2}
@@ -35,6 +35,6 @@ def test_the_table_sets_each_interface_against_the_baseline_on_the_large_input()
     peaks = {"python": [30, 40], "baseline": [None, None]}
     text = as_table([Timing("pack", "boxes", [3, 30], "a rule", seconds, peaks, {"ros": "no ROS"})])
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines()]
-    assert rows[2] == ["pack: 3 and 30 boxes", "python", "2 ms", "500 ms", "40 MB", "24.00"]
+    assert rows[2] == ["pack: 3 and 30 boxes", "python", "2 ms", "500 ms", "40 MB", "24"]
     assert rows[3] == ["", "a rule", "1 s", "12 s", "", ""]
     assert text.endswith("Not run: pack, ros: no ROS")

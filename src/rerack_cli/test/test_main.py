@@ -7,3 +7,11 @@ def test_listing_the_commands_imports_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "rerack_cli.evaluators.gesture" in loaded
     assert not {"numpy", "torch", "mujoco", "rclpy"} & set(loaded)
+
+
+def test_a_plan_is_printed_without_numpy(rerack):
+    rerack("learn", "-o", "p.json")
+    script = "import sys, rerack_cli.main as m; m.main(['plan', 'p.json']); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "red to block 3" in printed
+    assert "numpy" not in printed.split()

@@ -88,3 +88,16 @@ class Rectangle(NamedTuple):
         corners = self.centre.to_local(other.corners())
         half = np.array([self.length, self.width]) / 2 - 1e-9
         return bool(((corners.min(axis=0) >= half) | (corners.max(axis=0) <= -half)).any())
+
+
+def front_of(block: Pose, start: Array, tie_rad: float = 0.0) -> list[Pose]:
+    """The block's centre, turned to look out of the face that looks most nearly at `start`.
+
+    Within `tie_rad` of a tie between two faces, the other follows as a second item.
+    """
+    _, bearing = block.polar(start)
+    off_face = wrap(bearing, math.pi / 2)
+    turns = [bearing - off_face]
+    if abs(off_face) > math.pi / 4 - tie_rad:
+        turns.append(turns[0] + math.copysign(math.pi / 2, off_face))
+    return [block.compose(Pose(yaw=turn)) for turn in turns]

@@ -1,9 +1,7 @@
-"""The dumbbells and blocks: their looks and sizes, and where a dumbbell belongs at a block."""
+"""The dumbbells and blocks: their looks and sizes. It imports no NumPy, to start quickly."""
 
 import math
 from dataclasses import dataclass
-
-from rerack_core.geometry import Array, Pose, wrap
 
 # The order numbers states and actions. Pink is early because it takes red's index in the course.
 COLORS = {
@@ -46,16 +44,3 @@ COURSE_SIZES = PropSizes()
 
 def name_of(label: str) -> str:
     return f"block {label}" if label.isdigit() else f"the {label} dumbbell"
-
-
-def front_of(block: Pose, start: Array, tie_rad: float = 0.0) -> list[Pose]:
-    """The block's centre, turned to look out of the face that looks most nearly at `start`.
-
-    Within `tie_rad` of a tie between two faces, the other follows as a second item.
-    """
-    _, bearing = block.polar(start)
-    off_face = wrap(bearing, math.pi / 2)
-    turns = [bearing - off_face]
-    if abs(off_face) > math.pi / 4 - tie_rad:
-        turns.append(turns[0] + math.copysign(math.pi / 2, off_face))
-    return [block.compose(Pose(yaw=turn)) for turn in turns]

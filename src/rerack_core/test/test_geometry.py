@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rerack_core.geometry import Pose, Rectangle, wrap
-from rerack_core.props import front_of
+from rerack_core.geometry import Pose, Rectangle, front_of, wrap
 
 metres = st.floats(-5, 5)
 poses = st.builds(Pose, metres, metres, st.floats(-7, 7))

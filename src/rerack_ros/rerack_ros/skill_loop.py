@@ -40,5 +40,7 @@ class SkillLoop:
     def close(self) -> None:
         self._executor.shutdown()
         for node in self._nodes:
+            for action_end in list(node.waitables):  # the node leaves these, for the next to find
+                action_end.destroy()
             node.destroy_node()
         self._context.try_shutdown()

@@ -13,13 +13,15 @@ from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
 from rerack_core.records import record_of
-from rerack_core.skill import GOALS, Code, Goal, Outcome, SkillCall, SkillClient
+from rerack_core.skill import GOALS, Code, Goal, Outcome, PlanPlacement, SkillCall, SkillClient
 from rerack_ros import topics
 from rerack_ros.messages.skill import action_name, action_type, result_message
 from rerack_ros.nodes import now_s
 
 # Feedback repeats at this period even when unchanged, which tells the client that the server lives.
 FEEDBACK_PERIOD_S = 0.5
+# Every status message lists each goal whose result is kept, and every client must unpack it.
+RESULT_KEPT_S, QUICK_RESULT_KEPT_S = 30, 1
 
 
 @dataclass
@@ -54,7 +56,7 @@ class SkillServer:
                 action_name(kind),
                 functools.partial(self._execute, kind),
                 cancel_callback=lambda _: CancelResponse.ACCEPT,
-                result_timeout=30,  # each result that is kept slows all later goals
+                result_timeout=QUICK_RESULT_KEPT_S if kind is PlanPlacement else RESULT_KEPT_S,
             )
             for kind in kinds
         ]

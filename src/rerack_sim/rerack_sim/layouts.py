@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from rerack_core.geometry import Array, Pose, Rectangle
-from rerack_core.props import COLORS, COURSE_SIZES, LABELS, front_of
+from rerack_core.geometry import Array, Pose, Rectangle, front_of
+from rerack_core.props import COLORS, COURSE_SIZES, LABELS
 from rerack_core.scenario import Obstacle, Physics, Scenario, load_scenario
 from rerack_sim.referee import FRONT_TIE_RAD
 

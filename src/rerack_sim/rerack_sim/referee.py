@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rerack_core.geometry import Pose
+from rerack_core.geometry import Pose, front_of
 from rerack_core.mission import DumbbellVerdict, Verdict
-from rerack_core.props import front_of
 from rerack_core.robot_model import FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
 from rerack_sim.world import FLOOR, HANDLE, ROBOT, dumbbell_name

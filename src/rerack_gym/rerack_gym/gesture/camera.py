@@ -15,6 +15,7 @@ import mujoco
 
 WIDTH, HEIGHT = 480, 480
 RATE_HZ = 25
+UNSEEN_RAD = 0.005  # moves a fingertip by about a pixel
 
 
 def viewpoint() -> mujoco.MjvCamera:
@@ -49,5 +50,10 @@ def film(hand: Hand, playing: Iterable[str], add_picture: Callable[[Image], None
     """Gives RATE_HZ pictures for each second of `playing`, which is from `play`."""
     every = round(1 / RATE_HZ / hand.step_s)
     with closing(Camera(hand)) as camera:
+        drawn_sign, drawn_joints = None, hand.data.qpos.copy()
         for sign in islice(playing, every - 1, None, every):
-            add_picture(camera.picture(sign))
+            # Drawing is nearly all the cost, and the hand is still for most of the time.
+            if sign != drawn_sign or abs(hand.data.qpos - drawn_joints).max() > UNSEEN_RAD:
+                drawn_sign, drawn_joints = sign, hand.data.qpos.copy()
+                picture = camera.picture(sign)
+            add_picture(picture)

@@ -53,7 +53,8 @@ class Learner:
         black = np.zeros((*frame_shape, 3), np.uint8)
         example = encoder(black, settings.is_original)(black)
         self._replay = Replay(settings.replay, example, len(self._no_memory))
-        self._tries = Tries()
+        # The network sees motion. Once chance ends, only a repeat can show it that a loop is one.
+        self._tries = Tries(by_motion=not settings.epsilons[1])
         self.counts = {"episodes": 0, "frames": 0, "updates": 0}
 
     def parts(self) -> dict[str, Any]:

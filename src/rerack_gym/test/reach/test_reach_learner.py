@@ -82,7 +82,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
 
 
 def test_a_failed_try_is_not_made_again_and_a_loop_is_left():
-    tries, (here, there) = Tries(), np.arange(2, dtype=np.uint8).reshape(2, 1, 1, 1)
+    tries, (here, there) = Tries(False), np.arange(2, dtype=np.uint8).reshape(2, 1, 1, 1)
     for action, reward, terminated in ((0, 0.1, True), (1, 0.2, True), (2, -0.1, False)):
         tries.worth_trying(here)
         tries.note(action, reward, terminated)
@@ -90,6 +90,14 @@ def test_a_failed_try_is_not_made_again_and_a_loop_is_left():
     tries.start_episode()
     assert tries.worth_trying(here).tolist() == [1, 2, 3, 4, 5]
     assert len(tries.worth_trying(there)) == 6
+
+
+def test_by_motion_a_move_that_does_nothing_is_repeated_once():
+    tries, frame, allowed = Tries(by_motion=True), np.zeros(1, np.uint8), []
+    for _ in range(3):
+        allowed.append(4 in tries.worth_trying(frame))
+        tries.note(4, 0.0, False)
+    assert allowed == [True, True, False]
 
 
 def test_a_sampled_run_never_counts_a_move_from_another_episode():

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rerack_core.geometry import Array, Pose, wrap
-from rerack_core.props import PropSizes, front_of
+from rerack_core.geometry import Array, Pose, front_of, wrap
+from rerack_core.props import PropSizes
 from rerack_core.skill import Landmark
 from rerack_skills.mapping.bearings import Bearings
 from rerack_skills.mapping.pose_filter import PoseFilter

@@ -30,4 +30,5 @@ def run(args: argparse.Namespace) -> Result:
         time_feature(name, args.interface or INTERFACES, args.seed, args.hand)
         for name in args.feature or MODULE_OF
     ]
-    return Result({"features": list(map(asdict, timings))}, as_table(timings))
+    all_ran = not any(timing.failed for timing in timings)
+    return Result({"features": list(map(asdict, timings))}, as_table(timings), all_ran)

@@ -14,9 +14,10 @@ def as_table(timings: Sequence[Timing]) -> str:
     rows.insert(1, tuple("-" * width for width in widths))
     lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows]
     absent = [
-        f"Not run: {timing.feature}, {way}: {reason}"
+        f"{word}: {timing.feature}, {way}: {reason}"
         for timing in timings
-        for way, reason in timing.not_run.items()
+        for word, reasons in (("Not run", timing.not_run), ("FAILED", timing.failed))
+        for way, reason in reasons.items()
     ]
     return "\n".join(lines + [""] * bool(absent) + absent)
 
@@ -32,7 +33,7 @@ def _rows(timing: Timing) -> Iterator[tuple[str, ...]]:
             timing.baseline if way == BASELINE else way,
             *[*map(_duration, seconds), ""][:2],
             f"{peak_mb:.0f} MB" if peak_mb else "",
-            f"{theirs[-1] / seconds[-1]:,.2f}" if theirs else "",
+            f"{theirs[-1] / seconds[-1]:.3g}" if theirs else "",
         )
         title = ""
 

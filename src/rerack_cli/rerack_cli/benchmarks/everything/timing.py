@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from rerack_cli.benchmarks.everything.feature import BASELINE, Call, Command, Given, feature_named
 from rerack_cli.workers import processes
-from rerack_core.errors import InputError, MissingPartError
+from rerack_core.errors import MissingPartError
 
 MOST_RUNS = 5
 ENOUGH_S = 1.5  # of runs, after which no more is started
@@ -37,7 +37,8 @@ class Timing:
     # By interface, and BASELINE, with an entry for each size.
     seconds: dict[str, list[float]] = field(default_factory=dict)
     peak_mb: dict[str, list[float | None]] = field(default_factory=dict)
-    not_run: dict[str, str] = field(default_factory=dict)  # and why
+    not_run: dict[str, str] = field(default_factory=dict)  # and what is missing
+    failed: dict[str, str] = field(default_factory=dict)
 
 
 def time_feature(name: str, interfaces: Sequence[str], seed: int, hand: Path | None) -> Timing:
@@ -53,6 +54,9 @@ def time_feature(name: str, interfaces: Sequence[str], seed: int, hand: Path | N
                     samples = _apart(_time_calls, name, way, inputs)
             except MissingPartError as error:
                 timing.not_run[way] = str(error)
+                continue
+            except Exception as error:  # whatever it is, it must not cost the other timings
+                timing.failed[way] = repr(error)
                 continue
             for key, each in samples.items():
                 timing.seconds[key] = [sample.seconds for sample in each]
@@ -102,7 +106,7 @@ def _run_command(command: list[str], folder: Path) -> Sample:
         if code := os.waitstatus_to_exitcode(status):
             log.seek(0)
             said = log.read().strip().rpartition("\n")[2].removeprefix("rerack: ")
-            raise MissingPartError(said) if code == 2 else InputError(f"{command[2:]}: {said}")
+            raise MissingPartError(said) if code == 2 else RuntimeError(said)
     return Sample(seconds, usage.ru_maxrss / 1024)
 
 

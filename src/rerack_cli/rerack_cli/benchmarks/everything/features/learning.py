@@ -1,28 +1,38 @@
 """Q-learning, and the plan of what it learned."""
 
-import json
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from itertools import count
 
+import numpy as np
+
 from rerack_cli.benchmarks.everything.feature import BASELINE, Command, Feature, Given, Work
 from rerack_cli.learning import Lesson, learn, learn_by_ros
+from rerack_core.course.export import export_course_files
 from rerack_core.learning.settings import Settings
-from rerack_core.policy import save_policy
 from rerack_core.policy_files import load_policy
 from rerack_core.scenario import Scenario, load_scenario, save_scenario
 from rerack_sim.layouts import random_world
 
-BLOCKS = {6: 3, 60: 5}  # by the ways to put three dumbbells at them
+# For three dumbbells, the blocks that give so many goals, or a Q table of about so many cells.
+BLOCKS = {6: 3, 60: 5, 600: 3, 6000: 6}
+TABLE = "q_matrix.csv"
 
 
 def _prepare(given: Given) -> None:
     worlds = map(random_world, count(given.seed))
     world = next(w for w in worlds if (len(w.dumbbells), len(w.blocks)) == (3, BLOCKS[given.size]))
-    save_scenario(replace(world, obstacles=()), given.folder / "world.yaml")
-    save_policy(learn(world, Settings(seed=given.seed)).policy, given.folder / "policy.json")
+    save_scenario(world, given.folder / "world.yaml")
+    export_course_files(learn(world, Settings(seed=given.seed)).policy, given.folder)
+
+
+def _planning(given: Given, _: ExitStack) -> Work:
+    return lambda: load_policy(given.folder / TABLE).plan()
+
+
+def _loading(given: Given, _: ExitStack) -> Work:
+    return lambda: np.loadtxt(given.folder / TABLE, delimiter=",")
 
 
 def _learning(
@@ -33,16 +43,10 @@ def _learning(
 
 FEATURES = {
     "plan": Feature(
-        "possible goals",
-        6,
-        {
-            "command": Command(lambda _: ["plan", "policy.json"]),
-            "python": lambda given, _: lambda: load_policy(given.folder / "policy.json").plan(),
-            BASELINE: lambda given, _: (
-                lambda: json.loads((given.folder / "policy.json").read_text())
-            ),
-        },
-        "parsing its JSON",
+        "cells",
+        600,
+        {"command": Command(lambda _: ["plan", TABLE]), "python": _planning, BASELINE: _loading},
+        "numpy.loadtxt alone",
         _prepare,
     ),
     "learn": Feature(
