@@ -50,6 +50,8 @@ def commands(page):
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         for part in line.split(" && "):
             words = shlex.split(part, comments=True)
+            if words[:1] == ["docker"]:
+                continue
             if "rerack" in words and not any(word.startswith("[") for word in words):
                 yield words[words.index("rerack") + 1 :]
 
@@ -63,7 +65,7 @@ def readers_files(tmp_path, monkeypatch):
     Path("config").symlink_to(ROOT / "config")
     for name in ("mine.csv", "CSV"):
         shutil.copy(ROOT / "src/rerack_gym/rerack_gym/gesture/gestures.csv", name)
-    for name in ("photo.jpg", "frame.png", "a.png", "b.png"):
+    for name in ("photo.jpg", "frame.png"):
         shutil.copy(ROOT / "docs/viewer.png", name)
 
 

@@ -1,9 +1,12 @@
 """Runs the detector in a thread, so that a slow or broken reader never holds up the control."""
 
+import atexit
 import threading
 from collections.abc import Callable
 
 from rerack_core.body import Detector, Image, Intrinsics, View
+
+LAST_FRAME_S = 0.5
 
 
 class Eye:
@@ -14,6 +17,9 @@ class Eye:
         self._detector, self._on_error = detector, on_error
         self._frame: tuple[float, Image, Intrinsics] | None = None
         self._arrived = threading.Condition()
+        # Python's exit would abort the process if this thread were then inside OpenCV.
+        self._reading = threading.Lock()
+        atexit.register(self._reading.acquire, timeout=LAST_FRAME_S)
         # A daemon, because a hung reader must not keep the process alive.
         threading.Thread(target=self._work, name="eye", daemon=True).start()
 
@@ -29,6 +35,7 @@ class Eye:
                     self._arrived.wait()
                 (stamp_s, image, intrinsics), self._frame = self._frame, None
             try:
-                self.view = View.through(self._detector, stamp_s, image, intrinsics)
+                with self._reading:
+                    self.view = View.through(self._detector, stamp_s, image, intrinsics)
             except Exception as error:  # the next frame may be fine
                 self._on_error(error)
