@@ -1,4 +1,6 @@
-"""The leaves that decide. Each answers within its tick."""
+"""The leaves that decide."""
+
+from collections.abc import Callable
 
 from py_trees.common import Status
 
@@ -10,6 +12,8 @@ from rerack_core.props import name_of
 from rerack_core.skill import Code, Perceive
 
 ATTEMPTS_PER_MOVE = 4
+# A heavy dumbbell can still rock when Place ends, by too little for any sensor to tell.
+SETTLE_S = 1.0
 
 
 def _status(is_true: object) -> Status:
@@ -88,15 +92,24 @@ class MayKeepLoad(Leaf):
 class Report(Leaf):
     """Succeeds only if every dumbbell has been observed at its block, and names those that lack."""
 
-    def __init__(self, namespace: str, policy: Policy, spot_m: float) -> None:
+    def __init__(
+        self, namespace: str, policy: Policy, spot_m: float, clock: Callable[[], float]
+    ) -> None:
         super().__init__("All delivered?", namespace, reads=("belief", "setback", "given_up"))
-        self._policy, self._spot_m = policy, spot_m
+        self._policy, self._spot_m, self._clock = policy, spot_m, clock
+        self._settled_s = 0.0
+
+    def initialise(self) -> None:
+        self._settled_s = self._clock() + SETTLE_S
 
     def update(self) -> Status:
         board = self.board
         if board.setback and board.setback.is_fatal:
             self.feedback_message = str(board.setback)
             return Status.FAILURE
+        if self._clock() < self._settled_s:
+            self.feedback_message = "letting the last one settle"
+            return Status.RUNNING
         placed = Situation(self._policy, board.belief, self._spot_m).placed()
         self.feedback_message = "; ".join(
             f"gave up on {name_of(color)} [{reason}]"

@@ -77,7 +77,7 @@ def build_tree(
         "Mission",
         FailureIsSuccess("Survey", skill("Look round", lambda _: Perceive(everything, stay=True))),
         RepeatWhile("While a move is left", one_move, choose.has_a_move),
-        Report(namespace, policy, spot_m),
+        Report(namespace, policy, spot_m, clock),
     )
 
 

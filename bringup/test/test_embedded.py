@@ -63,6 +63,10 @@ def test_a_heavy_slippery_dumbbell_is_carried_in_dim_light():
     assert_clean_success(run(replace(SMALL, light=0.5, physics=Physics(0.4, 1.8, 3.0))))
 
 
+def test_the_tree_does_not_end_while_a_heavy_dumbbell_rocks():
+    assert_clean_success(run(random_world(60128), seed=60128))
+
+
 def test_dumbbells_on_each_others_spots_are_swapped():
     swapped = {"red": Pose(0.3, -1.5), "blue": Pose(-1.7, 0.6)}
     assert_clean_success(run(replace(SMALL, dumbbells=swapped, goal={"red": 4, "blue": 7})))

@@ -37,10 +37,12 @@ def draw_svg(shape: Shape, folded: frozenset[int] = frozenset(), *, live: bool =
     for number, parent, hidden in _visible(shape, folded):
         _, kind, name = shape[number]
         lines = [GLYPHS.get(kind, "") + _as_text(name) + (f" +{hidden}" if hidden else "")]
-        options = {}
+        options: dict[str, object] = {}
         if live and (hidden or kind not in GLYPHS):
             lines.append("·")
             options["width"] = CHECK_WIDTH_IN if kind == "check" else SKILL_WIDTH_IN
+        if kind == "skill":  # the page sets these in bold, and maybe in a wider font
+            options["margin"] = "0.24,0.03"
         label = "".join(f"{line}\\n" for line in lines)
         fill = FILLS.get(kind, BRANCH_FILL)
         graph.add_node(number, id=f"row-{number}", label=label, fillcolor=fill, **options)

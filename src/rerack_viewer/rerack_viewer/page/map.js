@@ -73,7 +73,7 @@ function landmark(view, map, { label, pose, confidence, sigma_m }, doubt = "") {
     svg("title", {}, note),
     svg("circle", { class: "doubt", cx: x, cy: y, r: 2 * sigma_m * view.scale }),
     svg("rect", { ...square, transform: view.place(pose), ...(isBlock ? {} : { fill: inkOf(label) }) }),
-    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, label.includes(" ") ? label : label[0] + doubt));
+    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, (label.includes(" ") ? label : label[0]) + doubt));
 }
 
 function robot({ scale, place }, { robot: pose, footprint, gripper, held, cube_m }) {
