@@ -30,8 +30,8 @@ def check_machine() -> list[Finding]:
     """Each part is optional, so its absence is a warning."""
     findings = [
         _check_module("embedded simulator", "mujoco", "pip install mujoco"),
-        _check_module("EasyOCR", "easyocr", "pip install easyocr"),
-        _check_module("training", "torch", "pip install torch"),
+        _check_module("EasyOCR", "easyocr", "pip install '.[easyocr]'"),
+        _check_module("training", "stable_baselines3", "pip install '.[train]'"),
         _check_gazebo(),
     ]
     for use, packages in USES.items():

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from rerack_cli.commands import Result
-from rerack_cli.pallet_options import with_progress
+from rerack_cli.options.pallet import with_progress
 from rerack_core.errors import InputError
 from rerack_core.files import replacing
 from rerack_gym.pallet.lists.from_bed_bpp import read_bed_bpp

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from rerack_cli.commands import Commands, Result, add_command, whole_number
-from rerack_cli.pallet_options import add_planning
-from rerack_cli.tasks import add_policy
+from rerack_cli.options.pallet import add_planning
+from rerack_cli.options.tasks import add_policy
 
 
 def register(commands: Commands) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_cli.commands import Commands, Result, add_command, add_reader, add_scenario, add_seed
-from rerack_cli.viewing import add_viewing, address_of, recording_of, showing_episodes
+from rerack_cli.options.viewing import add_viewing, address_of, recording_of, showing_episodes
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.viewing import add_viewing, address_of, recording_of
+from rerack_cli.options.viewing import add_viewing, address_of, recording_of
 from rerack_core.errors import InputError, MissingPartError
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import argparse
 
 from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.gesture_options import add_controller, add_data, add_hand, filming_every_sign
-from rerack_cli.tasks import add_evaluation_options
+from rerack_cli.options.gesture import add_controller, add_data, add_hand, filming_every_sign
+from rerack_cli.options.tasks import add_evaluation_options
 from rerack_core.errors import InputError
 
 

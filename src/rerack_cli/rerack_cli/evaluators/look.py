@@ -5,7 +5,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.tasks import add_evaluation_options, open_video
+from rerack_cli.options.tasks import add_evaluation_options, open_video
 from rerack_cli.trainers.look import RULES, add_rules
 from rerack_core.errors import InputError
 

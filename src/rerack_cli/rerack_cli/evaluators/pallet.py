@@ -3,8 +3,8 @@
 import argparse
 
 from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.pallet_options import VIDEO_RATE_HZ, add_planning, add_setting, film, with_progress
-from rerack_cli.tasks import add_evaluation_options, open_video
+from rerack_cli.options.pallet import VIDEO_RATE_HZ, add_planning, add_setting, film, with_progress
+from rerack_cli.options.tasks import add_evaluation_options, open_video
 
 BASELINES = ("sac", "dbl", "hm")
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.tasks import add_evaluation_options, open_video
+from rerack_cli.options.tasks import add_evaluation_options, open_video
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import argparse
 
 from rerack_cli.commands import Commands, Result, add_command, whole_number
-from rerack_cli.gesture_options import add_data, add_hand, filming_every_sign
-from rerack_cli.tasks import add_training_options, open_run
+from rerack_cli.options.gesture import add_data, add_hand, filming_every_sign
+from rerack_cli.options.tasks import add_training_options, open_run
 from rerack_core.errors import InputError
 
 UPDATES = {"bc": 600, "ppo": 700}

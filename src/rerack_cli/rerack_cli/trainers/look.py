@@ -3,7 +3,7 @@
 import argparse
 
 from rerack_cli.commands import Commands, Result, add_command, whole_number
-from rerack_cli.tasks import add_training_options, open_run, open_video
+from rerack_cli.options.tasks import add_training_options, open_run, open_video
 
 RULES = ("original", "solid")
 STEPS = {"ppo": 1500 * 32_768, "sac": 1_000_000}  # PPO learns after each 32,768

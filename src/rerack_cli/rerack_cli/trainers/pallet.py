@@ -4,8 +4,8 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 from rerack_cli.commands import Commands, Result, add_command, whole_number
-from rerack_cli.pallet_options import VIDEO_RATE_HZ, add_buffer, add_setting, film
-from rerack_cli.tasks import add_training_options, open_run, open_video
+from rerack_cli.options.pallet import VIDEO_RATE_HZ, add_buffer, add_setting, film
+from rerack_cli.options.tasks import add_training_options, open_run, open_video
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:

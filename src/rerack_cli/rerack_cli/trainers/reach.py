@@ -11,7 +11,7 @@ from rerack_cli.evaluators.reach import (
     report_progress,
     variant_of,
 )
-from rerack_cli.tasks import add_training_options, open_run, open_video
+from rerack_cli.options.tasks import add_training_options, open_run, open_video
 from rerack_core.errors import InputError
 
 

@@ -4,7 +4,7 @@ import argparse
 
 from rerack_cli.benchmarks.everything.feature import INTERFACES, MODULE_OF
 from rerack_cli.commands import Commands, Result, add_command, add_seed
-from rerack_cli.gesture_options import add_hand
+from rerack_cli.options.gesture import add_hand
 
 NAME = "all"
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rerack_cli.benchmarks.everything.feature import BASELINE, Call, Command, Given, feature_named
-from rerack_cli.workers import processes
+from rerack_cli.sweeps.workers import processes
 from rerack_core.errors import MissingPartError
 
 MOST_RUNS = 5

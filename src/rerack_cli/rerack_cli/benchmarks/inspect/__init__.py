@@ -5,7 +5,7 @@ import sys
 from dataclasses import asdict
 
 from rerack_cli.commands import Commands, Result, add_command, add_reader, add_seed, whole_number
-from rerack_cli.tasks import add_policy
+from rerack_cli.options.tasks import add_policy
 
 
 def register(commands: Commands) -> None:

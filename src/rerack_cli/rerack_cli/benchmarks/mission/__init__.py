@@ -41,7 +41,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> Result:
     from rerack_cli.benchmarks.mission import report, runs, sweep
-    from rerack_cli.workers import Workers
+    from rerack_cli.sweeps.workers import Workers
     from rerack_core.errors import InputError
     from rerack_sim.faults import RECOVERABLE
 

@@ -9,8 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rerack_cli.benchmarks.mission.runs import Case, Run, run_case
-from rerack_cli.fingerprint import code_fingerprint
-from rerack_cli.workers import Workers
+from rerack_cli.sweeps.fingerprint import code_fingerprint
+from rerack_cli.sweeps.workers import Workers
 from rerack_core.files import make_folder, replacing
 
 FORMAT_VERSION = 1

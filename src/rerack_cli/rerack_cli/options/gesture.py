@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.tasks import open_video
+from rerack_cli.options.tasks import open_video
 
 if TYPE_CHECKING:
     from rerack_gym.gesture.controller import Controller

@@ -2,20 +2,18 @@
 
 import argparse
 import hashlib
-import io
 import json
 import shlex
 import statistics
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rerack_cli.commands import Result
-from rerack_cli.fingerprint import code_fingerprint
-from rerack_cli.workers import Workers
+from rerack_cli.sweeps.fingerprint import code_fingerprint
+from rerack_cli.sweeps.workers import Workers
 from rerack_core.errors import InputError
 from rerack_core.files import make_folder, read_bytes, replacing
 from rerack_core.json_fields import read_document
@@ -93,7 +91,7 @@ def _for_seed(
 
 def _train(training: Training) -> Trained:
     train, args = training
-    with tempfile.TemporaryDirectory() as scratch, redirect_stderr(io.StringIO()):
+    with tempfile.TemporaryDirectory() as scratch:
         args.run_dir = args.run_dir or Path(scratch)
         figures = train(args).data
         files = [path for pattern in BROUGHT_BACK for path in Path(scratch).glob(pattern)]

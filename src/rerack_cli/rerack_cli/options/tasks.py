@@ -47,7 +47,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 def _train(train: Callable[[argparse.Namespace], Result], args: argparse.Namespace) -> Result:
     if not (args.seeds or args.cluster):
         return train(args)
-    from rerack_cli.seed_sweep import sweep
+    from rerack_cli.sweeps.seeds import sweep
 
     return sweep(train, args)
 

@@ -35,7 +35,7 @@ class Workers:
     def run(self, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
         """Yield each result as it comes. `work` is a function at the top of its module."""
         if self.cluster:
-            from rerack_cli.cluster import run_on_cluster
+            from rerack_cli.sweeps.cluster import run_on_cluster
 
             yield from run_on_cluster(self.cluster, work, jobs)
         elif self.count == 1:

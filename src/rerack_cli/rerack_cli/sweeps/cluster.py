@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from functools import partial
 
-from rerack_cli.fingerprint import code_fingerprint
-from rerack_cli.workers import ONE_THREAD, Done, Job, processes
+from rerack_cli.sweeps.fingerprint import code_fingerprint
+from rerack_cli.sweeps.workers import ONE_THREAD, Done, Job, processes
 from rerack_core.errors import InputError, require_extra
 
 CONNECT_S = 10

@@ -1,0 +1,1 @@
+"""Many runs at once, on the cores of this machine or of a cluster."""
