@@ -52,7 +52,7 @@ def test_annotated_copies_replace_no_input_and_no_other_copy(rerack, tmp_path):
         (("see", "absent.png"), "absent.png: No such file"),
         (("see", FONT), "not a picture"),
         (("see", THREE, "--weights", THREE), "not a reader's weights"),
-        (("see", THREE, "--save", THREE), "Name a folder"),
+        (("see", THREE, "--save", THREE), "Name another with --save"),
         (("bench", "see", "--font", THREE), "Name a TrueType"),
     ],
 )

@@ -57,10 +57,13 @@ class LearnedPlanner:
     prices: Floats | None = None
 
     def __call__(self, stack: Stack, hand: Sequence[Item], ahead: Sequence[Item]) -> Move | None:
-        if not is_on_grid(stack, hand):
-            prices = _shipped_prices() if self.prices is None else self.prices
-            planner = RealPlanner(prices, self.effort)
-            return plan_layers(prices, stack, hand, ahead) or planner(stack, hand, ahead)
+        prices = _shipped_prices() if self.prices is None else self.prices
+        on_grid = is_on_grid(stack, hand)
+        # The value expects the benchmarks' random boxes, and a second equal one says otherwise.
+        if (stack.items or not on_grid) and (move := plan_layers(prices, stack, hand, ahead)):
+            return move
+        if not on_grid:
+            return RealPlanner(prices, self.effort)(stack, hand, ahead)
         name = "setting1" if not _is_free(stack, hand) else "buffer" if hand[1:] else "setting2"
         return GridPlanner(self.value or _shipped_value(name), self.effort)(stack, hand, ahead)
 

@@ -125,6 +125,12 @@ def test_equal_boxes_go_in_whole_layers():
     assert [packed.placement.z for packed in packing.packed] == [150 * (k // 20) for k in range(80)]
 
 
+@pytest.mark.parametrize("size", [(5, 5, 5), (5, 5, 2), (5, 2, 2), (2, 2, 5)])
+def test_equal_boxes_fill_the_benchmarks_bin(size):
+    boxes = [Box(*size)] * (1000 // Size(*size).volume)
+    assert pack(boxes, BIN, Rules(), make_planner()).utilisation == 1
+
+
 def test_the_originals_boxes_all_fit():
     assert Benchmark("original", 0).play(GREEDY, 0).utilisation == pytest.approx(0.3767, abs=1e-4)
 
