@@ -7,6 +7,7 @@ from typing import Any
 
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
+from rclpy.action.client import ClientGoalHandle
 from rclpy.node import Node
 from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
@@ -66,7 +67,7 @@ class ActionCall:
         self._skills, self._goal, self._after = skills, goal, after
         self._name = action_name(type(goal))
         self._id = UUID(uuid=list(uuid.uuid4().bytes))
-        self._sent = False
+        self._sent = self._is_accepted = False
         self._handle: Any = None
         self._heard_s, self._heartbeat_s = now_s(skills.node), -math.inf
 
@@ -109,13 +110,25 @@ class ActionCall:
         if not handle.accepted:
             self._end(Code.BAD_GOAL, f"the server of {self._name} rejected the goal")
             return
-        self._handle, self._heard_s = handle, now_s(self._skills.node)
+        self._follow(handle)
+
+    def _follow(self, handle: ClientGoalHandle) -> None:
+        if self._is_accepted:
+            return
+        self._is_accepted, self._handle, self._heard_s = True, handle, now_s(self._skills.node)
         handle.get_result_async().add_done_callback(self._on_result)
         if self.cancelled:
             handle.cancel_goal_async()
 
     def _on_feedback(self, message: Any) -> None:
         self.feedback, self._heard_s = message.feedback.activity, now_s(self._skills.node)
+        if not self._is_accepted:
+            # Just after discovery DDS can lose the server's answer, and the goal runs all the same.
+            client = self._skills.client_for(type(self._goal))
+            answer = action_type(type(self._goal)).Impl.SendGoalService.Response(accepted=True)
+            self._follow(ClientGoalHandle(client, self._id, answer))
+        elif self.cancelled and self._handle is not None:
+            self._handle.cancel_goal_async()  # again, as the goal still runs
 
     def _on_result(self, result: Future) -> None:
         self._handle, reply = None, result.result()

@@ -25,7 +25,7 @@ from rclpy.action import ActionServer
 
 from rerack_interfaces import msg
 from rerack_ros.messages.skill import action_name, action_type, goal_message
-from rerack_ros.skill_client import ActionSkills
+from rerack_ros.skill_client import ActionCall, ActionSkills
 from rerack_ros.skill_server import SkillServer
 
 pytestmark = pytest.mark.ros
@@ -90,7 +90,10 @@ def test_a_slow_goal_outlives_both_deadlines(graph, rig):
     assert (call.poll(), skill.cancels) == (None, 0)
 
 
-def test_a_cancel_before_acceptance_still_cancels(graph, rig):
+@pytest.mark.parametrize("answer_is_lost", [False, True])
+def test_a_cancel_before_acceptance_still_cancels(graph, rig, monkeypatch, answer_is_lost):
+    if answer_is_lost:
+        monkeypatch.setattr(ActionCall, "_on_answer", lambda *_: None)
     call = rig.client.start(Pick("red"))
     call.cancel()
     graph.advance_until(lambda: rig.skills and rig.skills[0].cancels)
