@@ -54,7 +54,7 @@ def test_a_mission_is_watched_paused_and_resumed_and_its_recording_replays_witho
     page.goto(view.url())
     page.locator("#timeline [data-kind=learning] rect").click()
     expect(page.locator("#why")).to_have_text("Tried pink to block 5. The referee paid 100.")
-    page.locator("#timeline [data-kind=pause] rect").click()
+    page.locator("#timeline [data-kind=pause] rect").click(force=True)  # its label may cover it
     expect(page.locator("#phase")).to_have_text("paused")
     page.keyboard.press("End")
     expect(page.locator("#why")).to_have_text("Referee: every dumbbell is placed at its goal.")
