@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+SHARED_DATA = Path(os.environ.get("RERACK_DATA", Path(__file__).parent.parent / "shared/data"))
 FULL = ("ros", "gazebo", "browser", "extra")
 MARKED = re.compile(rf"^pytestmark = .*pytest\.mark\.({'|'.join(FULL)})", re.MULTILINE)
 
@@ -21,15 +22,36 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(scope="session")
 def shared_data():
     """Other people's files, which are not part of the project."""
-    folder = Path(os.environ.get("RERACK_DATA", Path(__file__).parent.parent / "shared/data"))
-    if not folder.is_dir():
-        pytest.skip(f"no folder {folder}; RERACK_DATA names another")
-    return folder
+    if not SHARED_DATA.is_dir():
+        pytest.skip(f"no folder {SHARED_DATA}; RERACK_DATA names another")
+    return SHARED_DATA
 
 
 @pytest.fixture(scope="session")
 def hand_folder(shared_data):
     return shared_data / "shadow_hand"
+
+
+@pytest.fixture(scope="session")
+def any_hand(request, tmp_path_factory):
+    """For ROS tests, which may not skip: the real hand, or else loose hinges with its names."""
+    if SHARED_DATA.is_dir():
+        return request.getfixturevalue("hand_folder")
+    from rerack_gym.gesture.actuators import NAMES
+
+    driven = {name: name.replace("J0", "J2") for name in NAMES}
+    joints = [*driven.values(), *(name.replace("J0", "J1") for name in NAMES if "J0" in name)]
+    bodies = "".join(
+        f'<body><joint name="lh_{joint}" damping="0.05"/><geom size="0.02" contype="0"/></body>'
+        for joint in joints
+    )
+    servos = "".join(f'<position name="lh_A_{a}" joint="lh_{j}"/>' for a, j in driven.items())
+    folder = tmp_path_factory.mktemp("hand")
+    (folder / "left_hand.xml").write_text(
+        f'<mujoco><option integrator="implicitfast"/><worldbody><body>{bodies}</body></worldbody>'
+        f"<actuator>{servos}</actuator></mujoco>"
+    )
+    return folder
 
 
 @pytest.fixture(scope="module")

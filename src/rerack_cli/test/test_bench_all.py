@@ -22,10 +22,10 @@ def test_bench_alone_times_both_sizes_through_each_interface(rerack):
 
 
 @pytest.mark.ros
-def test_an_action_is_timed_beside_real_time(rerack, hand_folder):
+def test_an_action_is_timed_beside_real_time(rerack, any_hand):
     pytest.importorskip("rclpy")
     ways = "--interface", "python", "--interface", "ros"
-    [gesture] = rerack("bench", "--feature", "gesture", "--hand", hand_folder, *ways)[1]["features"]
+    [gesture] = rerack("bench", "--feature", "gesture", "--hand", any_hand, *ways)[1]["features"]
     assert set(gesture["seconds"]) == {"python", "ros", "baseline"}
     assert gesture["seconds"]["baseline"][1] == pytest.approx(20, rel=0.1)  # a second a sign
 

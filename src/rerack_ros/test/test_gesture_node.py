@@ -14,8 +14,8 @@ from rerack_ros.skill_client import ActionSkills
 pytestmark = pytest.mark.ros
 
 
-def test_the_action_signs_and_the_joints_are_published(graph, hand_folder):
-    overrides = [*graph.options["parameter_overrides"], Parameter("hand", value=str(hand_folder))]
+def test_the_action_signs_and_the_joints_are_published(graph, any_hand):
+    overrides = [*graph.options["parameter_overrides"], Parameter("hand", value=str(any_hand))]
     graph.add(GestureNode(**{**graph.options, "parameter_overrides": overrides}))
     node, states = graph.node("client"), []
     node.create_subscription(JointState, topics.HAND_JOINT_STATES, states.append, 10)
