@@ -2,8 +2,7 @@ FROM ros:humble-ros-base-jammy
 
 SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 ARG DEBIAN_FRONTEND=noninteractive
-ENV PIP_CONSTRAINT=/etc/pip-constraints.txt PIP_NO_CACHE_DIR=1
-COPY docker/constraints.txt /etc/pip-constraints.txt
+ENV PIP_CONSTRAINT=/rerack/scripts/humble/constraints.txt PIP_NO_CACHE_DIR=1
 WORKDIR /rerack
 
 # Only the manifests, so that a change to the code does not install everything again.
@@ -18,17 +17,16 @@ COPY src/rerack_ros/package.xml src/rerack_ros/
 COPY src/rerack_sim/package.xml src/rerack_sim/
 COPY src/rerack_skills/package.xml src/rerack_skills/
 COPY src/rerack_viewer/package.xml src/rerack_viewer/
+COPY scripts/install-humble scripts/
+COPY scripts/humble scripts/humble
 
 # ROS's archive keeps only the newest version of each package, so none can be pinned, and the
 # base image's own must be brought level with those that rosdep adds.
 # hadolint ignore=DL3005,DL3008
 RUN apt-get update \
  && apt-get upgrade --yes \
- && apt-get install --yes --no-install-recommends \
-      libgl1-mesa-dri libegl1 python3-av python3-pip python3-threadpoolctl \
-      ros-humble-py-trees-ros-viewer xvfb \
- && rosdep update --rosdistro humble \
- && rosdep install --yes --rosdistro humble --from-paths . --ignore-src \
+ && apt-get install --yes --no-install-recommends ros-humble-py-trees-ros-viewer \
+ && scripts/install-humble --no-build \
  && dpkg --compare-versions "$(dpkg-query --show --showformat '${Version}' ros-humble-moveit-py)" ge 2.5.10 \
  && rm -rf /var/lib/apt/lists/*
 

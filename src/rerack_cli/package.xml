@@ -7,7 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-mujoco-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>

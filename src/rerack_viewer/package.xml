@@ -9,7 +9,6 @@
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-pygraphviz</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_ros</exec_depend>

@@ -1,5 +1,6 @@
 """Errors that a user can mend. The command prints their message and exits with status 2."""
 
+import os
 from importlib.util import find_spec
 
 # The modules that each extra of pyproject.toml brings.
@@ -23,7 +24,9 @@ class MissingPartError(InputError):
 def require_extra(extra: str, what: str, otherwise: str = "") -> None:
     """Raises MissingPartError. `otherwise` is a sentence on how to do without it."""
     if missing := [module for module in EXTRAS[extra] if not find_spec(module)]:
+        # Left to itself, pip would replace the NumPy that Humble's packages are built for.
+        held = " -c scripts/humble/constraints.txt" * (os.environ.get("ROS_DISTRO") == "humble")
         raise MissingPartError(
             f"{what} needs {', '.join(missing)}, from the '{extra}' extra. In Rerack's checkout, "
-            f"run \"pip install '.[{extra}]'\". {otherwise}".strip()
+            f"run \"pip install '.[{extra}]'{held}\". {otherwise}".strip()
         )

@@ -13,6 +13,6 @@ def check_numpy() -> Finding:
             "NumPy",
             "failed",
             f"{version} is installed, and Humble's packages are built for NumPy 1",
-            "Run: pip install 'numpy<2' 'opencv-python-headless<4.12'",
+            "Run 'pip uninstall numpy', which leaves Ubuntu's, and then scripts/install-humble.",
         )
     return Finding("NumPy", "ok", version)

@@ -15,14 +15,10 @@ def detect():
 
 
 @pytest.fixture(scope="session")
-def detect_with_easyocr(tmp_path_factory):
-    """The real EasyOCR, with its weights where it looks before it would download them."""
-    offline = pytest.importorskip("easyocr_en_models")
-    home = tmp_path_factory.mktemp("easyocr")
-    (home / "model").symlink_to(offline.model_dir())
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("easyocr.easyocr.MODULE_PATH", str(home))
-        return make_detector("easyocr")
+def detect_with_easyocr():
+    """The real EasyOCR, which scripts/dev points at its weights."""
+    pytest.importorskip("easyocr")
+    return make_detector("easyocr")
 
 
 @pytest.fixture(scope="session")
