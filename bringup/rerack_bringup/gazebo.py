@@ -14,6 +14,8 @@ from rerack_bringup.installation import Installation, find_installation
 from rerack_bringup.isolation import private_graph
 from rerack_bringup.processes import Processes
 from rerack_bringup.supervisor import supervise
+from rerack_core.errors import InputError
+from rerack_core.files import make_folder
 from rerack_core.mission import MissionReport, Spectators, Verdict
 from rerack_core.policy import Policy, save_policy
 from rerack_core.scenario import Scenario, save_scenario
@@ -44,7 +46,7 @@ def run_gazebo(
     """Raises MissingPartError. A node's death or a missed deadline is an unsuccessful verdict."""
     started_s = time.monotonic()
     spectators = spectators or Spectators()
-    installation = find_installation(gui=gui)
+    installation, logs = find_installation(gui=gui), _folder_for_logs()
     from rerack_ros.observer import observing  # only now is rclpy known to be there
 
     # ros_gz_bridge passes on every physics step, which the nodes can follow only in real time.
@@ -70,9 +72,19 @@ def run_gazebo(
                     observer.on_verdict = on_verdict
                     verdict, progress = supervise(observer, processes)
         finally:
-            if logs := os.environ.get("RERACK_LOGS"):
+            if logs:
                 shutil.copytree(folder, logs, dirs_exist_ok=True)
     return MissionReport(verdict, progress, time.monotonic() - started_s, observer.faults_struck)
+
+
+def _folder_for_logs() -> Path | None:
+    """A run's files have names such as scenario.yaml, so they go only where a run's went before."""
+    if not (name := os.environ.get("RERACK_LOGS")):
+        return None
+    folder = make_folder(Path(name), "RERACK_LOGS")
+    if any(folder.iterdir()) and not (folder / "gazebo.log").exists():
+        raise InputError(f"{folder}: holds other files. Name a new or empty folder in RERACK_LOGS.")
+    return folder
 
 
 def _start_gazebo(

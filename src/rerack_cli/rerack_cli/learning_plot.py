@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rerack_core.files import replacing
+from rerack_core.files import PICTURES, replacing
 from rerack_core.learning.learner import Learner
 from rerack_core.learning.methods import make_learner
 from rerack_core.policy import Policy
@@ -30,7 +30,7 @@ def save_plot(learner: Learner, path: Path) -> None:
     _draw_rewards(rewards, learner)
     _draw_start_value(figure.add_subplot(grid[1, 0], sharex=rewards), learner)
     _draw_table(figure, figure.add_subplot(grid[:, 1]), learner.policy())
-    with replacing(path) as scratch:
+    with replacing(path, PICTURES[path.suffix.lower()]) as scratch:
         figure.savefig(scratch, dpi=110)
 
 

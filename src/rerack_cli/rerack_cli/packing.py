@@ -3,21 +3,22 @@
 import argparse
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from rerack_cli.commands import Result
 from rerack_cli.options.pallet import with_progress
 from rerack_core.errors import InputError
-from rerack_core.files import replacing
+from rerack_core.files import PNG, FileKind, replacing
 from rerack_gym.pallet.lists.from_bed_bpp import read_bed_bpp
 from rerack_gym.pallet.lists.from_csv import read_csv
 from rerack_gym.pallet.lists.orders import BoxList, Order
-from rerack_gym.pallet.lists.plans import WRITERS, Plan, plan_of
-from rerack_gym.pallet.packing import Packing, pack
-from rerack_gym.pallet.pallets import MILLIMETRES, NAMED_MM, named, pallet_size
+from rerack_gym.pallet.lists.plans import PLAN_FILES, WRITERS, Plan, plan_of
+from rerack_gym.pallet.packing import TOO_HEAVY, Packing, pack
+from rerack_gym.pallet.pallets import MILLIMETRES, NAMED_MM, named, pallet_size, rated_load_kg
 from rerack_gym.pallet.planners import make_planner
 from rerack_gym.pallet.rules import Rules, Size
 from rerack_gym.pallet.stopwatch import Stopwatch, announcing_compilation
@@ -33,15 +34,24 @@ def pack_file(args: argparse.Namespace) -> Result:
     if listed.ignored:
         print(f"Columns not used: {', '.join(listed.ignored):.200}.", file=sys.stderr)
     pallets = [_pallet_for(order, listed, args) for order in listed.orders]
+    limits_kg = [_max_weight_kg(order, args) for order in listed.orders]
     unit = listed.unit or ("mm" if named(args.pallet or "") else None)
     planner, stopwatch = make_planner(args.method, args.effort, args.policy), Stopwatch()
     with (
-        _output(args.output, WRITERS, args.boxes) as output,
-        _output(args.picture, [".png"], args.boxes) as picture,
+        _output(args.output, PLAN_FILES, args.boxes) as output,
+        _output(args.picture, {".png": PNG}, args.boxes) as picture,
     ):
         with announcing_compilation(), stopwatch.running():
-            jobs = with_progress(list(zip(listed.orders, pallets, strict=True)), "orders packed")
-            packings = [pack(order.boxes, pallet, rules, planner) for order, pallet in jobs]
+            jobs = list(zip(listed.orders, pallets, limits_kg, strict=True))
+            packings = [
+                pack(
+                    order.boxes,
+                    pallet,
+                    replace(rules, max_weight=limit_kg / listed.weight_unit_kg),
+                    planner,
+                )
+                for order, pallet, limit_kg in with_progress(jobs, "orders packed")
+            ]
         names = [order.name for order in listed.orders]
         plans = list(map(plan_of, names, packings))
         for k in with_progress(range(len(plans) if args.verify else 0), "orders verified"):
@@ -53,6 +63,14 @@ def pack_file(args: argparse.Namespace) -> Result:
     ms_per_box = 1000 * stopwatch.wall_s / sum(packing.decisions for packing in packings)
     # Without a file to write, a single order's placements are what the user came for.
     lines = [_describe(plan, unit, len(plans) == 1 and not output) for plan in plans]
+    reached_kg = {
+        limit_kg
+        for limit_kg, packing in zip(limits_kg, packings, strict=True)
+        if TOO_HEAVY in packing.left_out.values()
+    }
+    lines += [
+        f"A pallet carries at most {kg:,g} kg. See --max-weight." for kg in sorted(reached_kg)
+    ]
     lines += [f"Wrote {path}." for path in (args.output, args.picture) if path]
     stands = not any(plan.get("moved") or "unverified" in plan for plan in plans)
     return Result({"orders": plans, "ms_per_box": ms_per_box}, "\n".join(lines), stands)
@@ -67,17 +85,27 @@ def _pallet_for(order: Order, listed: BoxList, args: argparse.Namespace) -> Size
     return pallet_size(args.pallet or order.pallet or "", listed.unit, args.max_height)
 
 
+def _max_weight_kg(order: Order, args: argparse.Namespace) -> float:
+    if args.max_weight is None:
+        return rated_load_kg(args.pallet or order.pallet or "")
+    if order.boxes[0].weight is None:
+        raise InputError(f"{args.boxes}: --max-weight needs weights. Give every box its weight.")
+    return args.max_weight
+
+
 @contextmanager
-def _output(path: Path | None, suffixes: Collection[str], source: Path) -> Iterator[Path | None]:
+def _output(
+    path: Path | None, kinds: Mapping[str, FileKind], source: Path
+) -> Iterator[Path | None]:
     """Entered before the work, so that a bad path costs none."""
     if path is None:
         yield None
         return
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: end the name in {' or '.join(suffixes)}.")
+    if path.suffix.lower() not in kinds:
+        raise InputError(f"{path}: end the name in {' or '.join(kinds)}.")
     if path.exists() and path.samefile(source):
         raise InputError(f"{path}: that is the box list. Name another file to write.")
-    with replacing(path) as scratch:
+    with replacing(path, kinds[path.suffix.lower()]) as scratch:
         yield scratch
 
 

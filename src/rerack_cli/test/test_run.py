@@ -41,6 +41,7 @@ def test_a_saved_policy_runs_the_course_with_no_ros_and_no_torch(tmp_path):
     done = rerack("run", "--policy", "policy.json", "--json")
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
+    assert result["tree_success"] is True
     assert (result["success"], result["collisions"], result["recoveries"]) == (True, 0, 0)
     assert result["robot_time_s"] > runs.driving_time_s(load_scenario()) > 50
     assert result["dumbbells"]["red"] == pytest.approx(

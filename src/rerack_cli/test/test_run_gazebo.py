@@ -102,7 +102,7 @@ def test_faults_strike_and_a_heavy_load_still_arrives(graph_processes):
     # One for each way in which the saboteur acts. The others move things, as the first does.
     faults = {"drop", "camera-outage", "lidar-outage", "wheel-slip", "misread-digit"}
     scenario = Scenario(Pose(), {"red": Pose(1.2, 0.1)}, {1: Pose(-2.2, 0.3)}, {"red": 1})
-    scenario = replace(scenario, physics=Physics(mass=1.75))
+    scenario = replace(scenario, physics=Physics(mass=4))
     report = run_gazebo(scenario, learn_policy(scenario, 0), faults=sorted(faults))
     assert report.verdict.success, report.reason
     assert set(report.faults_struck) == faults

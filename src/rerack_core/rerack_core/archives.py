@@ -1,4 +1,4 @@
-"""Reads .npz files of plain arrays, within a size limit and never through pickle."""
+"""Reads .npy and .npz files of plain arrays, within a size limit and never through pickle."""
 
 import io
 import tokenize
@@ -24,9 +24,15 @@ _DAMAGE = (
 
 def read_arrays(path: Path, limit_bytes: int, complaint: str) -> Arrays:
     """`complaint` says what a broken file is not, and the remedy. Raises InputError."""
-    content = read_bytes(path, limit_bytes)
+    return parse_arrays(path, read_bytes(path, limit_bytes), limit_bytes, complaint)
+
+
+def parse_arrays(path: Path, content: bytes, limit_bytes: int, complaint: str) -> Arrays:
+    """As `read_arrays`. The one array of a .npy file has an empty name."""
     arrays = {}
     try:
+        if content.startswith(b"\x93NUMPY"):
+            return {"": np.load(io.BytesIO(content), allow_pickle=False)}
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > limit_bytes:
                 raise InputError(f"{path}: unpacks past {limit_bytes:,} bytes, so {complaint}")

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
 
+# Within this of a tie between two faces of a block, either counts as its front.
+FRONT_TIE_RAD = math.radians(10)
+
 
 def wrap(angle: float, period: float = math.tau) -> float:
     """The equivalent angle nearest to zero."""

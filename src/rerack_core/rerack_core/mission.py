@@ -53,6 +53,11 @@ class Progress:
         return self.rows[0].status in ("SUCCESS", "FAILURE")
 
     @property
+    def succeeded(self) -> bool:
+        """The tree's own verdict, from what the robot has sensed."""
+        return self.rows[0].status == "SUCCESS"
+
+    @property
     def leaves(self) -> list[TreeRow]:
         next_depths = [row.depth for row in self.rows[1:]] + [0]
         return [

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rerack_core.errors import InputError
-from rerack_core.files import replacing
+from rerack_core.files import FileKind, replacing
 from rerack_core.task import Move, Placed, Task
 
 FORMAT = "rerack-policy"
 FORMAT_VERSION = 1
 LIMIT_BYTES = 16_000_000
+POLICY_FILE = FileKind.json("a policy", FORMAT)
 
 # Values by state and then by action, in the task's numbering. What is left out is 0.
 QTable = Mapping[int, Mapping[int, float]]
@@ -75,5 +76,5 @@ def save_policy(policy: Policy, path: Path) -> None:
             f"{path}: the table would pass a policy's limit of {LIMIT_BYTES:,} bytes. Learn with "
             "the default method, whose tables stay small."
         )
-    with replacing(Path(path)) as scratch:
+    with replacing(Path(path), POLICY_FILE) as scratch:
         scratch.write_text(text)

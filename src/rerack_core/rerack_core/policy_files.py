@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from rerack_core.course.q_table import read_q_table
+from rerack_core.course.q_table import BINARY, read_q_table
 from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
 from rerack_core.json_fields import Document, read_document
@@ -27,6 +27,7 @@ def read_policy(path: Path, task: Task | None = None) -> Policy:
     if not content.strip():
         raise InputError(f"{path}: the file is empty. Check that it was saved.")
     is_json = b"{" in content[:16] or (path.suffix.lower() == ".json" and b"[" not in content[:16])
+    is_json &= not BINARY.match(content)
     policy = (_read_own_format if is_json else read_q_table)(path, content, task)
     if not any(any(row.values()) for row in policy.table.values()):
         raise InputError(

@@ -86,6 +86,7 @@ class LidarSpec:
 class RobotModel:
     joints: dict[str, Joint]
     footprint: Rectangle  # base, wheels and camera, in base_footprint
+    arm_outline: Rectangle  # with every joint at zero, as a simulation starts
     drive: Drive
     odometry: OdometrySpec
     camera: CameraSpec
@@ -106,9 +107,14 @@ def robot_model() -> RobotModel:
     back, _ = _extent_along_x(urdf, "base_link", joints)
     _, front = _extent_along_x(urdf, "camera_link", joints)
     width = separation + float(_attribute(urdf, wheel, "length"))
+    _, fingertips = _extent_along_x(urdf, "gripper_left_link", joints)
+    hand_width = float(
+        urdf.findall("link[@name='link5']/collision/geometry/box")[-1].attrib["size"].split()[1]
+    )
     return RobotModel(
         joints=joints,
         footprint=Rectangle(Pose((front + back) / 2), front - back, width),
+        arm_outline=Rectangle(Pose(fingertips / 2), fingertips, hand_width),
         drive=Drive(float(_attribute(urdf, wheel, "radius")), separation, **specs["drive"]),
         odometry=OdometrySpec(**specs["odometry"]),
         camera=CameraSpec(**specs["camera"]),

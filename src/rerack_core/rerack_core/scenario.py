@@ -7,9 +7,10 @@ from pathlib import Path
 import yaml
 
 import rerack_config
-from rerack_core.files import replacing
-from rerack_core.geometry import Pose, Rectangle
+from rerack_core.files import FileKind, replacing
+from rerack_core.geometry import FRONT_TIE_RAD, Pose, Rectangle, front_of
 from rerack_core.props import COLORS, COURSE_SIZES, LABELS
+from rerack_core.reachability import FloorPlan
 from rerack_core.robot_model import robot_model
 from rerack_core.task import FULL_REWARD, RewardRules, Task
 from rerack_core.yaml_fields import Field, read_yaml
@@ -19,6 +20,11 @@ LIMIT_BYTES = 64_000
 LIMIT_OBSTACLES = 100
 LIMIT_COORDINATE_M = 40.0
 LIMIT_REWARD_NOISE = FULL_REWARD / 2
+CLEAR_OF_ROBOT_M = 0.02  # a dumbbell that is any nearer is knocked by the robot's first motion
+UNDER_THE_ARM_M = 0.27  # the height of a box that the arm starts clear above
+STEP_M = 0.02  # whether the robot climbs a lower box is left to the simulator
+FULL_REACH_M = 0.29  # the furthest from the axle that the level gripper can hold a handle
+SCENARIO_FILE = FileKind.starting("a scenario", rb"(?im)(?=.*^robot *:)(?=.*^goal *:)")
 
 
 @dataclass(frozen=True)
@@ -63,17 +69,13 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         required=("robot", "dumbbells", "blocks", "goal"),
         optional=("obstacles", "light", "physics", "reward", "version"),
     )
-    floor = _Floor()
     robot = _read_pose(fields["robot"].mapping(("x", "y"), ("yaw",)))
-    footprint = robot_model().footprint
-    floor.claim(
-        fields["robot"], "the robot", footprint._replace(centre=robot.compose(footprint.centre))
-    )
+    floor = _Floor(robot)
     dumbbells = _read_dumbbells(fields["dumbbells"], floor)
     blocks, tagged = _read_blocks(fields["blocks"], floor)
     if len(blocks) < len(dumbbells):
         fields["blocks"].fail(f"too few for {len(dumbbells)} dumbbells. Give each one a block.")
-    return Scenario(
+    scenario = Scenario(
         robot=robot,
         dumbbells=dumbbells,
         blocks=blocks,
@@ -84,6 +86,8 @@ def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
         physics=_read_physics(fields["physics"]) if "physics" in fields else Physics(),
         tagged=tagged,
     )
+    floor.check_fronts(scenario, fields["blocks"])
+    return scenario
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:
@@ -104,21 +108,61 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
         "reward": asdict(scenario.reward),
         "goal": scenario.goal,
     }
-    with replacing(path) as scratch:
+    with replacing(Path(path), SCENARIO_FILE) as scratch:
         scratch.write_text(yaml.safe_dump(document, default_flow_style=None, sort_keys=False))
 
 
 class _Floor:
-    """Refuses a prop that overlaps an earlier one."""
+    """Refuses what overlaps the robot or a prop, and a goal that the robot cannot get to."""
 
-    def __init__(self) -> None:
-        self._claimed: list[tuple[str, Rectangle]] = []
+    def __init__(self, robot: Pose) -> None:
+        model = robot_model()
+        self._base, self._arm = (
+            part._replace(centre=robot.compose(part.centre))
+            for part in (model.footprint, model.arm_outline)
+        )
+        self._props: dict[str, Rectangle] = {}
+        self.solids: list[Rectangle] = []
 
-    def claim(self, item: Field, name: str, outline: Rectangle) -> None:
-        for other_name, other in self._claimed:
+    def check_robot(
+        self, item: Field, name: str, outline: Rectangle, gap_m: float = 0.0, meets_arm: bool = True
+    ) -> None:
+        if outline.overlaps(self._base):
+            item.fail(f"{name} overlaps the robot. Move them apart.")
+        grown = Rectangle(outline.centre, outline.length + 2 * gap_m, outline.width + 2 * gap_m)
+        if grown.overlaps(self._base) or (meets_arm and grown.overlaps(self._arm)):
+            ahead_m = self._arm.length
+            item.fail(
+                f"{name} touches the robot, whose arm starts {ahead_m:.2f} m out in front. Move "
+                "them apart."
+            )
+
+    def check_props(self, item: Field, name: str, outline: Rectangle) -> None:
+        for other_name, other in self._props.items():
             if outline.overlaps(other):
                 item.fail(f"{name} overlaps {other_name}. Move them apart.")
-        self._claimed.append((name, outline))
+
+    def claim(self, item: Field, name: str, outline: Rectangle) -> None:
+        self.check_props(item, name, outline)
+        self._props[name] = outline
+
+    def check_fronts(self, scenario: Scenario, listing: Field) -> None:
+        start, sizes = scenario.robot.xy, COURSE_SIZES
+        plan = FloorPlan(self.solids, start, self._base.width / 2)
+        items = listing.items(1, len(LABELS))
+        for item, (label, pose) in zip(items, scenario.blocks.items(), strict=True):
+            fronts = front_of(pose, start, FRONT_TIE_RAD)
+            spots = [front.to_parent((sizes.spot_m, 0)) for front in fronts]
+            if label in scenario.goal.values() and not any(
+                plan.room_m(spot) > sizes.cube_m / 2 and plan.can_reach(spot, FULL_REACH_M)
+                for spot in spots
+            ):
+                x, y = spots[0]
+                item.fail(
+                    f"the robot cannot reach the front of block {label}, which is the face that "
+                    f"looks at its start. Clear x = {x:.2f}, y = {y:.2f} and a way to it, or move "
+                    "the block."
+                )
 
 
 def _read_pose(fields: dict[str, Field]) -> Pose:
@@ -138,7 +182,9 @@ def _read_dumbbells(listing: Field, floor: _Floor) -> dict[str, Pose]:
             fields["color"].fail(f"a second {color} dumbbell. Give each its own colour.")
         dumbbells[color] = _read_pose(fields)
         side = COURSE_SIZES.cube_m
-        floor.claim(item, f"the {color} dumbbell", Rectangle(dumbbells[color], side, side))
+        outline = Rectangle(dumbbells[color], side, side)
+        floor.check_robot(item, f"the {color} dumbbell", outline, CLEAR_OF_ROBOT_M)
+        floor.claim(item, f"the {color} dumbbell", outline)
     return dumbbells
 
 
@@ -154,7 +200,10 @@ def _read_blocks(listing: Field, floor: _Floor) -> tuple[dict[int, Pose], frozen
         if "tag" in fields and fields["tag"].flag():
             tagged.add(label)
         side = COURSE_SIZES.block_m
-        floor.claim(item, f"block {label}", Rectangle(blocks[label], side, side))
+        outline = Rectangle(blocks[label], side, side)
+        floor.check_robot(item, f"block {label}", outline)
+        floor.claim(item, f"block {label}", outline)
+        floor.solids.append(outline)
     return blocks, frozenset(tagged)
 
 
@@ -164,7 +213,10 @@ def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:
         fields = item.mapping(("x", "y", "size"), ("yaw",))
         length, width, height = (side.number(0.01, 20.0) for side in fields["size"].items(3, 3))
         obstacles.append(Obstacle(_read_pose(fields), (length, width, height)))
-        floor.claim(item, item.place, Rectangle(obstacles[-1].pose, length, width))
+        outline = Rectangle(obstacles[-1].pose, length, width)
+        floor.check_robot(item, item.place, outline, meets_arm=height > UNDER_THE_ARM_M)
+        floor.check_props(item, item.place, outline)  # and not the others, as walls meet and cross
+        floor.solids += [outline] * (height >= STEP_M)
     return tuple(obstacles)
 
 

@@ -8,9 +8,10 @@ import av
 
 from rerack_core.body import Image
 from rerack_core.errors import InputError
-from rerack_core.files import replacing
+from rerack_core.files import FileKind, replacing
 
 SUFFIXES = (".mp4", ".mkv", ".mov")
+VIDEO = FileKind.starting("a video", rb"....ftyp|\x1a\x45\xdf\xa3")
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def writing_video(path: Path, rate_hz: int) -> Iterator[Callable[[Image], None]]
     """Yield a callback for each RGB picture. The file appears, whole, when the block ends."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: not a kind of video that Rerack writes. End the name in .mp4.")
-    with replacing(path) as scratch, av.open(str(scratch), "w") as file:
+    with replacing(path, VIDEO) as scratch, av.open(str(scratch), "w") as file:
         stream = file.add_stream("h264", rate=rate_hz, options={"preset": "veryfast"})
         stream.pix_fmt = "yuv420p"
 

@@ -133,6 +133,7 @@ def scenarios(draw):
 
 @given(scenarios())
 def test_a_saved_scenario_loads_whole(file, scenario):
+    file.unlink(missing_ok=True)
     save_scenario(scenario, file)
     assert load_scenario(file) == scenario
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from rerack_core.skill import Goal, PlanPlacement, SkillCall
-from rerack_gym.pallet.pallets import pallet_size
+from rerack_gym.pallet.pallets import pallet_size, rated_load_kg
 from rerack_gym.pallet.planners import make_planner
 from rerack_gym.pallet.rules import Rules
 from rerack_gym.pallet.skill import PalletHost
@@ -17,9 +17,10 @@ class PalletNode(RerackNode):
         super().__init__("pallet", **options)
         settings = self.settings
         policy = Path(settings["policy"]) if settings["policy"] else None
+        max_weight = settings["max_weight"] or rated_load_kg(settings["pallet"])
         self._host = PalletHost(
             pallet_size(settings["pallet"]),
-            Rules(settings["orientations"], settings["stability"]),
+            Rules(settings["orientations"], settings["stability"], max_weight=max_weight),
             make_planner(effort=settings["effort"], policy=policy),
         )
         self._host.warm_up()

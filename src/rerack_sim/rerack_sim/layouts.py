@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rerack_core.geometry import Array, Pose, Rectangle, front_of
+from rerack_core.geometry import FRONT_TIE_RAD, Array, Pose, Rectangle, front_of
 from rerack_core.props import COLORS, COURSE_SIZES, LABELS
 from rerack_core.scenario import Obstacle, Physics, Scenario, load_scenario
-from rerack_sim.referee import FRONT_TIE_RAD
 
 SHUFFLES = 36
 # Gaps that keep a world solvable by a robot 0.31 m wide that needs 0.48 m to turn round.

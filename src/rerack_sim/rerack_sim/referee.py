@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rerack_core.geometry import Pose, front_of
+from rerack_core.geometry import FRONT_TIE_RAD, Pose, front_of
 from rerack_core.mission import DumbbellVerdict, Verdict
 from rerack_core.robot_model import FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
@@ -13,7 +13,6 @@ from rerack_sim.world import FLOOR, HANDLE, ROBOT, dumbbell_name
 
 ZONE_OUT_M = (0.4, 0.9)
 ZONE_ASIDE_M = 0.4
-FRONT_TIE_RAD = math.radians(10)
 UPRIGHT_RAD = math.radians(10)
 AT_REST_M_S = 0.01
 # A contact that comes back within this time is the same contact.

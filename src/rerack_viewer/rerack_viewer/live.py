@@ -48,9 +48,9 @@ def watching(
 
 @contextmanager
 def needing_recordings() -> Iterator[None]:
-    """For the import of the recorder or the reader, whose libraries rosdep does not bring."""
+    """For the import of the recorder or the reader, whose libraries a bare colcon build lacks."""
     try:
         yield
     except ModuleNotFoundError as error:
-        remedy = "Run 'pip install mcap rosbags'."
+        remedy = "Run 'pip install mcap rosbags' or, on Humble, scripts/install-humble."
         raise MissingPartError(f"{error.name} is not installed. {remedy}") from error

@@ -29,14 +29,17 @@ def register(commands: Commands) -> None:
 
 
 def calibrate(args: argparse.Namespace) -> Result:
-    from rerack_skills.vision import calibration
+    from rerack_core.files import check_writable
+    from rerack_skills.vision import calibration, color_ranges
     from rerack_skills.vision.pictures import load_picture
 
+    named = [_parse(text, args.output) for text in args.samples]
+    check_writable(args.output, color_ranges.COLOR_FILE)  # before anyone is asked for a picture
     samples = [
         calibration.Sample(color, name, load_picture(Path(name).expanduser()))
         if name
         else calibration.Sample(color, "the camera", _photograph(color, args))
-        for color, name in [_parse(text, args.output) for text in args.samples]
+        for color, name in named
     ]
     fitted = calibration.calibrate(samples, args.output)
     lines = [f"{color:8} hues {low} to {high}" for color, (low, high) in fitted.hues.items()]

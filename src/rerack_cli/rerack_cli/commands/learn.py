@@ -21,7 +21,6 @@ TUNING = {
     "patience": ("stop after this many moves without a change", "classic"),
     "tolerance": ("a change of this much or less counts as none", "classic"),
 }
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 ROBOTS = ("embedded", "gazebo")
 PROGRESS_FILE = Path("learning-progress.json")
 
@@ -101,7 +100,7 @@ def run(args: argparse.Namespace) -> Result:
         save_plot(lesson.learner, args.plot)
         lines.append(f"Saved the plot in {args.plot}.")
     if lesson.succeeded and progress_file:
-        progress_file.unlink()  # last, and so that the next run learns afresh
+        progress_file.resolve().unlink()  # last, and so that the next run learns afresh
     data = {
         "success": lesson.succeeded,
         "reason": lesson.summary(),
@@ -158,15 +157,22 @@ def _settings(args: argparse.Namespace) -> Settings:
 
 def _check_outputs(args: argparse.Namespace) -> None:
     """Before learning, so that a slip costs neither a long run nor a file."""
+    from rerack_core.files import PICTURES, check_writable
+    from rerack_core.policy import POLICY_FILE
+
     for path in filter(None, (args.output, args.plot)):
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"{path}: cannot be written. Name a file in a folder that exists.")
         if path.exists() and path.samefile(args.scenario):
             raise InputError(f"{path}: this is the scenario. Name another file to write.")
-    if args.plot and args.plot.suffix.lower() not in PLOT_SUFFIXES:
-        raise InputError(f"{args.plot}: end the plot's name in one of {', '.join(PLOT_SUFFIXES)}.")
+    if args.output and args.plot and args.output.resolve() == args.plot.resolve():
+        raise InputError(f"{args.plot}: this is to hold the policy. Name another for the plot.")
+    if args.plot:
+        if args.plot.suffix.lower() not in PICTURES:
+            raise InputError(f"{args.plot}: end the plot's name in one of {', '.join(PICTURES)}.")
+        check_writable(args.plot, PICTURES[args.plot.suffix.lower()])
     if args.output and args.output.suffix.lower() in (".csv", ".txt", ".yaml", ".yml"):
         raise InputError(
             f"{args.output}: a policy is JSON. End its name in .json, or use --export FOLDER "
             "for the course's Q table."
         )
+    if args.output:
+        check_writable(args.output, POLICY_FILE)

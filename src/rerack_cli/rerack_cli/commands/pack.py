@@ -26,6 +26,12 @@ def register(commands: Commands) -> None:
         "--max-height", type=float, metavar="H", help="in place of the pallet's own height"
     )
     parser.add_argument(
+        "--max-weight",
+        type=float,
+        metavar="KG",
+        help="the most that one pallet carries (default: a named pallet's rated load)",
+    )
+    parser.add_argument(
         "--pallets",
         type=whole_number(1),
         default=1,

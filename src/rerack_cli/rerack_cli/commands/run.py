@@ -156,6 +156,7 @@ def _result(report: "MissionReport", video: Path | None) -> Result:
     data = {
         **asdict(verdict),
         "reason": report.reason,
+        "tree_success": progress.succeeded,
         "robot_time_s": round(progress.robot_time_s, 3),
         "wall_time_s": round(report.wall_time_s, 3),
         "recoveries": progress.recoveries,

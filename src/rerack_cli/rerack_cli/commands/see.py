@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rerack_cli.commands import Commands, Result, add_command, add_reader
-from rerack_core.files import make_folder, replacing
+from rerack_core.files import PNG, make_folder, replacing
 
 
 def register(commands: Commands) -> None:
@@ -47,7 +47,7 @@ def see(args: argparse.Namespace) -> Result:
         time_ms = 1000 * (time.perf_counter() - start)
         report = {"path": name, "time_ms": time_ms, "detections": list(map(asdict, detections))}
         if copies:
-            with replacing(copies[i]) as scratch:
+            with replacing(copies[i], PNG) as scratch:
                 Picture.fromarray(annotate(image, detections)).save(scratch, compress_level=3)
             report["annotated"] = str(copies[i])
         reports.append(report)
@@ -63,7 +63,7 @@ def _name_copies(images: Sequence[Path], folder: Path) -> list[Path]:
     copies = []
     for image in images:
         name = f"{image.stem}.seen.png"
-        while name.casefold() in taken:
+        while name.casefold() in taken or (folder / name).resolve().name.casefold() in taken:
             last_number[image.stem] = last_number.get(image.stem, 1) + 1
             name = f"{image.stem}.seen-{last_number[image.stem]}.png"
         taken.add(name.casefold())

@@ -14,7 +14,7 @@ def register(commands: Commands) -> None:
 
 def run(args: argparse.Namespace) -> Result:
     from rerack_behaviors.mission import outline
-    from rerack_core.files import replacing
+    from rerack_core.files import SVG, replacing
     from rerack_viewer.diagram import draw_svg, shape_of
     from rerack_viewer.terminal import outline_text
 
@@ -24,6 +24,6 @@ def run(args: argparse.Namespace) -> Result:
         return Result(data, outline_text(rows))
     if args.output.suffix.lower() != ".svg":
         raise InputError(f"{args.output}: the diagram is SVG. End its name in .svg.")
-    with replacing(args.output) as scratch:
+    with replacing(args.output, SVG) as scratch:
         scratch.write_text(draw_svg(shape_of(rows)), encoding="utf-8")
     return Result(data, f"Saved the tree in {args.output}.")

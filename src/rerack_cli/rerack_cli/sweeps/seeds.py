@@ -15,13 +15,17 @@ from rerack_cli.commands import Result
 from rerack_cli.sweeps.fingerprint import code_fingerprint
 from rerack_cli.sweeps.workers import Workers
 from rerack_core.errors import InputError
-from rerack_core.files import make_folder, read_bytes, replacing
+from rerack_core.files import PNG, FileKind, make_folder, read_bytes, replacing
 from rerack_core.json_fields import read_document
+from rerack_gym.frame.curves import LOG_FILE, LOG_NAMES
+from rerack_gym.frame.policy_file import TRAINED_POLICY
 
 FORMAT, VERSION = "rerack-seed-result", 1
 MOST_SEEDS = 10_000
 RESULT_LIMIT_BYTES = 1_000_000
-BROUGHT_BACK = ("policy.npz", "curve.png", "events.out.tfevents.*")
+RESULT_FILE = FileKind.json("a seed's result", FORMAT)
+BROUGHT_BACK = ("policy.npz", "curve.png", LOG_NAMES)
+KINDS = {"result.json": RESULT_FILE, "policy.npz": TRAINED_POLICY, "curve.png": PNG}
 Figures = dict[str, Any]
 
 
@@ -57,7 +61,7 @@ def sweep(train: Callable[[argparse.Namespace], Result], args: argparse.Namespac
         runs[seed] = figures | {"policy": str(place / "policy.npz"), "run_dir": str(place)}
         result = {"format": FORMAT, "version": VERSION, "identity": identity, "run": runs[seed]}
         for name, content in (files | {"result.json": json.dumps(result).encode()}).items():
-            with replacing(place / Path(name).name) as scratch:
+            with replacing(place / Path(name).name, KINDS.get(name, LOG_FILE)) as scratch:
                 scratch.write_bytes(content)
         print(f"[{len(runs)}/{count}] seed {seed} is trained", file=sys.stderr)
     return _report([{"seed": seed, **runs[seed]} for seed in seeds], folder)

@@ -43,7 +43,7 @@ def register(commands: Commands) -> None:
 
 def train_digits(args: argparse.Namespace) -> Result:
     require_extra("train", "training")
-    from rerack_skills.vision.network import write_layers
+    from rerack_skills.vision.network import WEIGHTS_FILE, write_layers
     from rerack_skills.vision.training.fit import draw_examples, fit
     from rerack_skills.vision.training.fonts import font_families, own_fonts
 
@@ -51,7 +51,7 @@ def train_digits(args: argparse.Namespace) -> Result:
     families = own_fonts(args.font) if args.font else font_families("training")
     report = partial(print, file=sys.stderr)
     # Opened first, so that a place that cannot be written is refused before minutes of work.
-    with replacing(args.output) as scratch:
+    with replacing(args.output, WEIGHTS_FILE) as scratch:
         patches, answers = draw_examples(families, args.examples, args.seed, report)
         layers, loss = fit(patches, answers, args.epochs, args.seed, report)
         write_layers(layers, scratch)

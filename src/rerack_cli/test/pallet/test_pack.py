@@ -61,7 +61,7 @@ def test_verify_fails_a_stack_that_falls(rerack):
         (["--pallet", "big"], "'big' is no pallet"),
         (["--pallet", "euro", "-o", "boxes.csv"], "that is the box list"),
         (["--pallet", "euro", "-o", "plan.xlsx"], "end the name in .csv or .json"),
-        (["--pallet", "euro", "-o", "plan.csv", "--picture", "absent/a.png"], "can be written"),
+        (["--pallet", "euro", "-o", "plan.csv", "--picture", "absent/a.png"], "cannot be written"),
         (["--pallet", "euro", "--effort", 10**6], "effort"),
         (["--pallet", "euro", "--policy", "boxes.csv"], "not a whole"),
     ],

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rerack_core.errors import InputError
-from rerack_core.files import replacing
+from rerack_core.files import FileKind, replacing
 from rerack_core.policy import Policy
 from rerack_core.task import Task, is_reachable
 
 # The action matrix grows with the square of this.
 LIMIT_STATES = 1000
+COURSE_FILE = FileKind.starting("a table of numbers", rb"-?\d")
 
 
 def check_exportable(task: Task, folder: Path) -> None:
@@ -34,7 +35,7 @@ def export_course_files(policy: Policy, folder: Path) -> None:
     if taken:
         raise InputError(f"{taken[0]}: would be overwritten. Remove it, or name another folder.")
     for path, text in texts.items():
-        with replacing(path) as scratch:
+        with replacing(path, COURSE_FILE) as scratch:
             scratch.write_text(text)
 
 

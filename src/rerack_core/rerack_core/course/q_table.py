@@ -1,8 +1,10 @@
 """Reads a student's Q table: a row for each state and a column for each action."""
 
 import math
+import re
 from pathlib import Path
 
+from rerack_core.archives import parse_arrays
 from rerack_core.course.sheet import MOVE_HEADING, Sheet, numbering, read_sheet
 from rerack_core.errors import InputError
 from rerack_core.policy import Policy
@@ -10,6 +12,8 @@ from rerack_core.props import COLORS, LABELS
 from rerack_core.task import Move, Task, is_reachable
 
 LIMIT_BYTES = 2_000_000
+# A .npy file, an .npz file, which unlike a spreadsheet's zip starts with one, or a pickle.
+BINARY = re.compile(rb"\x93NUMPY|PK.{28,300}?\.npy|\x80[\x02-\x05]", re.DOTALL)
 # A table does not say what its columns mean. Pink only ever stands in for red.
 USUAL_COLORS = [color for color in COLORS if color != "pink"]
 USUAL_TASKS = [
@@ -27,7 +31,7 @@ def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
             f"{path}: larger than a Q table's limit of {LIMIT_BYTES:,} bytes. Check that it is "
             "the right file, or save it with fewer decimals."
         )
-    sheet = read_sheet(path, content)
+    sheet = (_read_array if BINARY.match(content) else read_sheet)(path, content)
     task = _task_of(sheet, task)
     columns = {action: column for column, action in enumerate(_actions(sheet, task))}
     table: dict[int, dict[int, float]] = {}
@@ -40,11 +44,24 @@ def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
             value = row[columns[action]]
             if not math.isfinite(value):
                 raise InputError(
-                    f"{path}, line {sheet.lines[state]} (state {state}, action {action}): {move} "
-                    "is legal there, but its value is missing or not finite. Give it a number."
+                    f"{sheet.place(state)} (state {state}, action {action}): {move} is legal "
+                    "there, but its value is missing or not finite. Give it a number."
                 )
             table.setdefault(state, {})[action] = value
     return Policy(task, table)
+
+
+def _read_array(path: Path, content: bytes) -> Sheet:
+    remedy = "Save it with numpy.save(FILE, numpy.array(table, float)), a row for each state."
+    complaint = f"damaged, or holds pickled objects, which Rerack never loads. {remedy}"
+    arrays = list(parse_arrays(path, content, LIMIT_BYTES, complaint).values())
+    if len(arrays) != 1:
+        raise InputError(f"{path}: holds {len(arrays)} arrays, and not one Q table. {remedy}")
+    (table,) = arrays
+    if table.ndim != 2 or table.dtype.kind not in "iuf" or not table.size:
+        found = f"{table.dtype!s:.40} in the shape {table.shape}"
+        raise InputError(f"{path}: holds {found}, and not a table of numbers. {remedy}")
+    return Sheet(path, [], [], table.astype(float).tolist())
 
 
 def _shape(task: Task) -> tuple[int, int]:
@@ -67,8 +84,8 @@ def _task_of(sheet: Sheet, given: Task | None) -> Task:
     else:
         cause = "Check that it is this task's Q table, with no rows or columns added or lost."
     raise InputError(
-        f"{sheet.file}, lines {min(sheet.lines)} to {max(sheet.lines)}: {rows} rows of {columns} "
-        f"values, but a Q table for {task} has {states} rows of {actions}. {cause}"
+        f"{sheet.place()}: {rows} rows of {columns} values, but a Q table for {task} has {states} "
+        f"rows of {actions}. {cause}"
     )
 
 

@@ -24,8 +24,16 @@ class Sheet:
 
     file: Path
     headings: list[str]  # of the last columns, at least; empty if there was no header
-    lines: list[int]  # where each row stands in the file
+    lines: list[int]  # where each row stands in the file; empty unless that is text
     values: list[list[float]]  # NaN for an empty cell
+
+    def place(self, row: int | None = None) -> str:
+        """The file and the line of a row, or of all rows, for a message."""
+        if not self.lines:
+            return str(self.file)
+        if row is None:
+            return f"{self.file}, lines {min(self.lines)} to {max(self.lines)}"
+        return f"{self.file}, line {self.lines[row]}"
 
 
 def read_sheet(path: Path, content: bytes) -> Sheet:

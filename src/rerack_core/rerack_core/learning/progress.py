@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from rerack_core.files import read_bytes, replacing
+from rerack_core.files import FileKind, read_bytes, replacing
 from rerack_core.json_fields import read_document
 from rerack_core.learning.learner import Learner
 from rerack_core.learning.methods import make_learner
@@ -15,6 +15,7 @@ FORMAT = "rerack-progress"
 FORMAT_VERSION = 1
 LIMIT_BYTES = 160_000_000  # holds the longest run that the limit on moves allows
 REMEDY = "Move the file away to learn from the start."
+PROGRESS_FILE = FileKind.json("a learner's progress", FORMAT)
 
 
 def save_progress(learner: Learner, path: Path) -> None:
@@ -28,7 +29,7 @@ def save_progress(learner: Learner, path: Path) -> None:
         "actions": learner.actions,
         "rewards": learner.rewards,
     }
-    with replacing(path) as scratch:
+    with replacing(path, PROGRESS_FILE) as scratch:
         scratch.write_text(json.dumps(document) + "\n")
 
 

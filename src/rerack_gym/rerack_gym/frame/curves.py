@@ -1,29 +1,37 @@
 """The figures of a training run, as a TensorBoard log and as a plot."""
 
+import time
 from collections.abc import Collection
 from pathlib import Path
 
-from rerack_core.files import replacing
+from rerack_core.files import PNG, FileKind, replacing
 
 Series = dict[str, list[tuple[int, float]]]  # by name, the steps and their values
+# The suffix tells our logs from other programs' in the same folder, which are never removed.
+LOG_SUFFIX = ".rerack"
+LOG_NAMES = f"events.out.tfevents.*{LOG_SUFFIX}"
+LOG_FILE = FileKind.starting("a TensorBoard log", rb".{0,40}brain\.Event")
 
 
 class Curves:
     def __init__(self, folder: Path, series: Series) -> None:
         """The log starts again from `series`, as a killed run logged past its checkpoint."""
-        from tensorboard.summary import Writer
+        from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
         self.series: Series = {}
-        for stale in folder.glob("events.out.tfevents.*"):
+        for stale in folder.glob(LOG_NAMES):
             stale.unlink()
-        self._log = Writer(str(folder))
+        self._log = EventFileWriter(str(folder), filename_suffix=LOG_SUFFIX)
         for name, points in series.items():
             for step, value in points:
                 self.add(name, step, value)
 
     def add(self, name: str, step: int, value: float) -> None:
+        from tensorboard.compat.proto.event_pb2 import Event
+        from tensorboard.plugins.scalar.summary_v2 import scalar_pb
+
         self.series.setdefault(name, []).append((step, value))
-        self._log.add_scalar(name, value, step)
+        self._log.add_event(Event(wall_time=time.time(), step=step, summary=scalar_pb(name, value)))
 
     def flush(self) -> None:
         self._log.flush()
@@ -42,5 +50,5 @@ class Curves:
             axes.set(ylabel=name, yscale="log" if name in logarithmic else "linear")
             axes.grid(alpha=0.3)
         panels[-1].set_xlabel(unit)
-        with replacing(path) as scratch:
+        with replacing(path, PNG) as scratch:
             figure.savefig(scratch, dpi=100)

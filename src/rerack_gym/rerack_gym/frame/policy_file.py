@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from rerack_core.archives import Arrays
 from rerack_core.errors import InputError
 from rerack_core.json_fields import Document
-from rerack_gym.frame.archive import read_archive, write_archive
+from rerack_gym.frame.archive import archive_kind, read_archive, write_archive
 from rerack_gym.frame.network import Network
 
 FORMAT, VERSION = "rerack-trained-policy", 1
 LIMIT_BYTES = 64_000_000
+TRAINED_POLICY = archive_kind("a trained policy", FORMAT)
 
 
 class TaskId(NamedTuple):
@@ -77,7 +78,7 @@ def save_policy(path: Path, recipe: Recipe, arrays: Arrays) -> None:
         "seed": recipe.seed,
         "command": recipe.command,
     }
-    write_archive(path, header, arrays, compress=True)
+    write_archive(path, TRAINED_POLICY, header, arrays, compress=True)
 
 
 def load_policy(path: Path, task: TaskId) -> PolicyFile:

@@ -2,7 +2,6 @@
 
 import fcntl
 import json
-import os
 import sys
 import time
 from collections.abc import Collection, Iterator
@@ -12,13 +11,15 @@ from typing import Any
 
 from rerack_core.archives import Arrays
 from rerack_core.errors import InputError, require_extra
-from rerack_gym.frame.archive import read_archive, write_archive
+from rerack_core.files import PNG, check_writable
+from rerack_gym.frame.archive import archive_kind, read_archive, write_archive
 from rerack_gym.frame.checkpoint import pack, restore, state_of, unpack
 from rerack_gym.frame.curves import Curves
-from rerack_gym.frame.policy_file import Recipe, save_policy
+from rerack_gym.frame.policy_file import TRAINED_POLICY, Recipe, save_policy
 
 FORMAT, VERSION = "rerack-checkpoint", 1
 LIMIT_BYTES = 2_000_000_000
+CHECKPOINT = archive_kind("a checkpoint", FORMAT)
 PROGRESS_EVERY_S = 2.0
 CHECKPOINT_EVERY_S = 5.0
 CHECKPOINT_SHARE = 0.02  # of the time, at most, so a large one is written less often
@@ -92,7 +93,7 @@ class TrainingRun:
             "series": self.curves.series,
             "state": pack({name: state_of(thing) for name, thing in self._kept.items()}, arrays),
         }
-        write_archive(self._checkpoint_file, header, arrays, compress=False)
+        write_archive(self._checkpoint_file, CHECKPOINT, header, arrays, compress=False)
         self.curves.flush()
         took_s = time.perf_counter() - started_s
         self._checkpoint_due_s = started_s + max(CHECKPOINT_EVERY_S, took_s / CHECKPOINT_SHARE)
@@ -147,7 +148,7 @@ def training_run(
         try:
             folder.mkdir(parents=True, exist_ok=True)
             fcntl.flock(
-                stack.enter_context((folder / ".lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB
+                stack.enter_context((folder / ".lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB
             )
         except OSError as error:
             busy = isinstance(error, BlockingIOError)
@@ -155,12 +156,12 @@ def training_run(
             raise InputError(f"{folder}: {problem}. Name another --run-dir.") from error
         output = output or folder / "policy.npz"
         # Checked now, so that a bad path costs no training.
-        if output.is_dir() or not os.access(output.parent, os.W_OK | os.X_OK):
-            raise InputError(f"{output}: cannot be written. Name a file in a folder that exists.")
+        check_writable(output, TRAINED_POLICY)
+        check_writable(folder / "curve.png", PNG)
         for partial in folder.glob(".checkpoint.*.npz"):  # left by a kill
             partial.unlink()
         if restart:
-            (folder / "checkpoint.npz").unlink(missing_ok=True)
+            check_writable(folder / "checkpoint.npz", CHECKPOINT).unlink(missing_ok=True)
         run = TrainingRun(folder, recipe, total, unit, output)
         stack.callback(run.curves.close)
         yield run

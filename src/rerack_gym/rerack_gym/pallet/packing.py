@@ -9,7 +9,7 @@ from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.rules import Box, Placement, Rules, Size
 from rerack_gym.pallet.stack import Item, Stack
 
-TOO_LARGE, NO_ROOM, NOT_REACHED = "too large", "no room", "not reached"
+TOO_LARGE, TOO_HEAVY, NO_ROOM, NOT_REACHED = "too large", "too heavy", "no room", "not reached"
 
 
 class Move(NamedTuple):
@@ -61,24 +61,29 @@ class Packing:
 
 def pack(boxes: Sequence[Box], pallet: Size, rules: Rules, planner: Planner) -> Packing:
     """When no box at hand fits, the next pallet is started, or else the oldest is a misfit."""
-    stack, pallet_number = Stack(pallet, rules.stability), 0
+    stack, pallet_number, load = Stack(pallet, rules.stability), 0, 0.0
     arriving = ((number, stack.item(box, rules.turns(box))) for number, box in enumerate(boxes))
     seen: list[tuple[int, Item]] = []
     packing = Packing(pallet, boxes, [], {})
     while seen := seen + list(islice(arriving, max(rules.lookahead, rules.buffer) - len(seen))):
         items = [item for _, item in seen]
-        if move := planner(stack, items[: rules.buffer], items[rules.buffer :]):
-            number, item = seen.pop(move.slot)
+        slots = [
+            k for k, (n, _) in enumerate(seen[: rules.buffer]) if rules.carries(load, boxes[n])
+        ]
+        if slots and (move := planner(stack, [items[k] for k in slots], items[rules.buffer :])):
+            number, item = seen.pop(slots[move.slot])
+            load += boxes[number].weight or 0.0
             stack.add(item, move.place)
             placement = stack.placement(boxes[number], move.place)
             packing.packed.append(Packed(number, pallet_number, placement))
             continue
         empty = Stack(pallet, rules.stability)
         could_fit = len(empty.places(items[0])) > 0
-        if could_fit and pallet_number + 1 < rules.pallets:
-            stack, pallet_number = empty, pallet_number + 1
+        if could_fit and rules.carries(0, boxes[seen[0][0]]) and pallet_number + 1 < rules.pallets:
+            stack, pallet_number, load = empty, pallet_number + 1, 0.0
             continue
-        packing.left_out[seen.pop(0)[0]] = NO_ROOM if could_fit else TOO_LARGE
+        reason = TOO_LARGE if not could_fit else NO_ROOM if 0 in slots else TOO_HEAVY
+        packing.left_out[seen.pop(0)[0]] = reason
         if rules.on_misfit == "stop":
             done = {packed.number for packed in packing.packed} | set(packing.left_out)
             packing.left_out.update({n: NOT_REACHED for n in range(len(boxes)) if n not in done})

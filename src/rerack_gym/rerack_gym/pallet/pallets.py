@@ -1,5 +1,6 @@
 """Pallets by name or by size, and the units of length."""
 
+import math
 import re
 
 from rerack_core.errors import InputError
@@ -7,6 +8,8 @@ from rerack_gym.pallet.rules import Size
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 NAMED_MM = {"euro": (1200, 800), "48x40": (1219.2, 1016), "rollcontainer": (800, 700)}
+# EPAL's safe working load, the 2,500 lb of a GMA pallet, and a usual roll container's rating.
+RATED_KG = {"euro": 1500.0, "48x40": 1134.0, "rollcontainer": 500.0}
 ALIASES = {"europallet": "euro", "eur": "euro", "epal": "euro", "gma": "48x40", "us": "48x40"}
 USUAL_HEIGHT_MM = 2000
 SMALLEST, LARGEST = 1e-6, 1e9  # of any size or weight
@@ -16,6 +19,11 @@ def named(text: str) -> str | None:
     name = re.sub(r"[\s_-]|(inch|in)$", "", text.lower().replace("\N{MULTIPLICATION SIGN}", "x"))
     name = ALIASES.get(name, name)
     return name if name in NAMED_MM else None
+
+
+def rated_load_kg(text: str) -> float:
+    """What a named pallet may carry. One that is given by its size has no limit."""
+    return RATED_KG.get(named(text) or "", math.inf)
 
 
 def pallet_size(text: str, unit: str | None = None, height: float | None = None) -> Size:

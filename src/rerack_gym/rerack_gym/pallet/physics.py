@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-import mujoco
 import numpy as np
 
+import rerack_sim.embedded  # noqa: F401  (picks the OpenGL that MuJoCo is imported with)
 from rerack_gym.pallet.arrays import Floats
 from rerack_gym.pallet.packing import Packed
 from rerack_gym.pallet.rules import Box
+
+import mujoco  # isort: skip
 
 MOVED_M = 0.01
 LIMIT_BOXES = 500  # on a pallet

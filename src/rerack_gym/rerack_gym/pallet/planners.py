@@ -14,7 +14,7 @@ from rerack_gym.pallet.grid.planner import GridPlanner, is_on_grid
 from rerack_gym.pallet.grid.value import Value
 from rerack_gym.pallet.heuristics import HEURISTICS
 from rerack_gym.pallet.packing import Move, Planner
-from rerack_gym.pallet.real.layers import plan_layers
+from rerack_gym.pallet.real.layers import are_of_one_size, plan_layers
 from rerack_gym.pallet.real.planner import RealPlanner
 from rerack_gym.pallet.real.traits import NAMES
 from rerack_gym.pallet.rules import SETTINGS
@@ -59,9 +59,14 @@ class LearnedPlanner:
     def __call__(self, stack: Stack, hand: Sequence[Item], ahead: Sequence[Item]) -> Move | None:
         prices = _shipped_prices() if self.prices is None else self.prices
         on_grid = is_on_grid(stack, hand)
-        # The value expects the benchmarks' random boxes, and a second equal one says otherwise.
-        if (stack.items or not on_grid) and (move := plan_layers(prices, stack, hand, ahead)):
-            return move
+        if are_of_one_size(stack, hand, ahead):
+            first, placed = (*stack.items[:1], *hand)[0], len(stack.items)
+            plan = plan_layers(stack.room, stack.rule, first)
+            if placed < len(plan) and stack.takes(hand[0], plan[placed]):
+                return Move(0, plan[placed])
+            # Any further box that a search squeezed in, the plan with more freedom might lack.
+            if placed == len(plan) and first.turns == 2 and {*stack.items, *hand} == {first}:
+                return None
         if not on_grid:
             return RealPlanner(prices, self.effort)(stack, hand, ahead)
         name = "setting1" if not _is_free(stack, hand) else "buffer" if hand[1:] else "setting2"

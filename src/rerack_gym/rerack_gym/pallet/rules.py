@@ -15,6 +15,7 @@ STABILITIES = get_args(Stability)
 # For each orientation, which of the box's length, width and height lies along x, y and z.
 TURNS = ((0, 1, 2), (1, 0, 2), (0, 2, 1), (2, 0, 1), (1, 2, 0), (2, 1, 0))
 LIMIT_BUFFER = 50
+LIMIT_ORDER = 5_000  # boxes
 
 
 class Size(NamedTuple):
@@ -67,7 +68,10 @@ class Placement(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    """`lookahead` counts the waiting boxes that are seen, and `buffer` those to choose from."""
+    """`lookahead` counts the waiting boxes that are seen, and `buffer` those to choose from.
+
+    `max_weight` is the most that one pallet carries, in the unit of the boxes' weights.
+    """
 
     orientations: int = 2
     stability: Stability = "firm"
@@ -75,6 +79,7 @@ class Rules:
     lookahead: int = 1
     buffer: int = 1
     pallets: int = 1
+    max_weight: float = math.inf
 
     def __post_init__(self) -> None:
         for name, allowed in (
@@ -88,6 +93,12 @@ class Rules:
             raise InputError("lookahead, buffer and pallets: give 1 or more.")
         if self.buffer > LIMIT_BUFFER:
             raise InputError(f"buffer: past the limit of {LIMIT_BUFFER}. Give a smaller one.")
+        if not self.max_weight > 0:
+            raise InputError("max weight: give a number above 0.")
+
+    def carries(self, load: float, box: Box) -> bool:
+        """Whether a pallet under this load may take the box too. An unweighed box is let on."""
+        return load + (box.weight or 0.0) <= self.max_weight * (1 + 1e-12)
 
     def turns(self, box: Box) -> int:
         """How many of TURNS the box may take."""

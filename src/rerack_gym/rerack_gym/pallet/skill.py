@@ -3,9 +3,9 @@
 import math
 
 from rerack_core.skill import BoxPlacement, Code, Goal, Outcome, PlanPlacement, SkillCall
-from rerack_gym.pallet.lists.orders import LIMIT_ORDER, fault_in
+from rerack_gym.pallet.lists.orders import fault_in
 from rerack_gym.pallet.packing import Planner, pack
-from rerack_gym.pallet.rules import Box, Rules, Size
+from rerack_gym.pallet.rules import LIMIT_ORDER, Box, Rules, Size
 from rerack_gym.pallet.stack import Stack
 from rerack_skills.host import Call
 
@@ -46,6 +46,8 @@ class PalletHost:
             return Outcome(Code.BAD_GOAL, "give a weight for every box of a pallet, or for none")
         if len(stack.items) >= LIMIT_ORDER:
             return Outcome(Code.NO_ROOM, f"the pallet holds the limit of {LIMIT_ORDER:,} boxes")
+        if box.weight and not self._rules.carries(sum(item.weight for item in stack.items), box):
+            return Outcome(Code.NO_ROOM, f"the pallet carries at most {self._rules.max_weight:g}")
         item = stack.item(box, self._rules.turns(box))
         if not (move := self._planner(stack, [item], [])):
             where = "this pallet" if stack.items else "an empty pallet"

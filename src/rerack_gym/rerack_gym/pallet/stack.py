@@ -100,6 +100,13 @@ class Stack:
         load = (item.weight, item.load_limit, self.rule)
         return _standing(self._rows, len(self.items), places, order, *load, most or len(places))
 
+    def takes(self, item: Item, place: Floats) -> bool:
+        """Whether the box may be turned so, comes to rest just there, and stands."""
+        turn = int(place[TURN])
+        found = self._survey(place[0:1], place[1:2], item, turn)
+        is_there = turn < item.turns and len(found) and found[0, surface.Z] == place[surface.Z]
+        return bool(is_there and len(self.standing(item, found)))
+
     def add(self, item: Item, place: Floats) -> None:
         corner_and_size = tuple(place[:TURN].tolist())
         load = (item.weight, item.load_limit, self.rule)

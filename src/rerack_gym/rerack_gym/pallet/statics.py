@@ -57,6 +57,10 @@ def _bears(stack: Floats, i: int, rule: int, added: Floats, room: Floats) -> boo
     if box[BOTTOM] == 0:
         return True
     contacts = room[: _find_contacts(stack, i, room)]
+    # The rules may pass no load through a contact, but a fragile box must not be touched at all.
+    for contact in contacts:
+        if stack[int(contact[SUPPORT]), LIMIT] == 0:
+            return False
     weight = box[WEIGHT] + box[LOAD]
     moment_x = box[WEIGHT] * (box[X0] + box[X1]) / 2 + box[MOMENT_X]
     moment_y = box[WEIGHT] * (box[Y0] + box[Y1]) / 2 + box[MOMENT_Y]

@@ -48,7 +48,9 @@ class _Notice(event.Listener):
     def on_start(self, _: Any) -> None:
         if not self.given:
             self.given = True
-            print("Compiling the planner, once for this installation.", file=sys.stderr)
+            print(
+                "Compiling the planner. Numba keeps the result, if it can write.", file=sys.stderr
+            )
 
     def on_end(self, _: Any) -> None:
         pass

@@ -153,3 +153,33 @@ def test_real_orders_stand_and_are_lower_than_deepest_bottom_left(check, shared_
 def test_bad_rules_are_refused_by_name(change):
     with pytest.raises(InputError, match=next(iter(change))):
         dataclasses.replace(Rules(), **change)
+
+
+@pytest.mark.parametrize(
+    ("count", "size", "pallet"),
+    [
+        (27, (65, 66, 83), (200, 200, 300)),
+        (20, (50, 60, 200), (250, 250, 200)),
+        (2, (590, 980, 950), (1400, 1000, 1000)),
+        (5, (3, 1, 2), (6, 1, 5)),
+    ],
+)
+def test_equal_boxes_take_the_way_up_that_packs_most(check, count, size, pallet):
+    packing = pack([Box(*size)] * count, Size(*pallet), Rules(6), make_planner())
+    check.packing(packing, Rules(6))
+    assert not packing.left_out
+
+
+@given(
+    st.tuples(*[st.integers(20, 70) | st.sampled_from([20, 30, 40, 50])] * 3),
+    st.tuples(*[st.integers(70, 130)] * 3) | st.just((100, 100, 100)),
+    st.sampled_from([0, 2, np.inf]),
+    st.sampled_from(["none", "stable", "firm"]),
+)
+def test_more_freedom_never_packs_fewer_equal_boxes(check, size, pallet, limit, stability):
+    boxes = [Box(*size, 1, limit)] * 150
+    upright, free = (
+        pack(boxes, Size(*pallet), Rules(turns, stability, "stop"), GREEDY) for turns in (2, 6)
+    )
+    check.packing(free, Rules(6, stability, "stop"))
+    assert len(free.packed) >= len(upright.packed) > 0

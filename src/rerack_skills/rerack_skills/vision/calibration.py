@@ -50,7 +50,7 @@ def calibrate(samples: Sequence[Sample], path: Path) -> Calibration:
     """Writes the file only if it then finds each sample's dumbbell. Raises InputError."""
     calibration = _fit(samples)
     content = {"version": color_ranges.FORMAT_VERSION, **vars(calibration)}
-    with replacing(path) as scratch:
+    with replacing(path, color_ranges.COLOR_FILE) as scratch:
         scratch.write_text(yaml.safe_dump(content, sort_keys=False, default_flow_style=None))
         detect = make_detector(colors=scratch)
         for sample in samples:

@@ -7,11 +7,13 @@ import numpy as np
 
 import rerack_config
 from rerack_core.body import Image
+from rerack_core.files import FileKind
 from rerack_core.props import COLORS
 from rerack_core.yaml_fields import read_yaml
 
 DEFAULT_FILE = rerack_config.ROOT / "params/colors.yaml"
 FORMAT_VERSION = 1
+COLOR_FILE = FileKind.starting("a colour file", rb"(?im).*^hues *:")
 LIMIT_BYTES = 16_000
 
 

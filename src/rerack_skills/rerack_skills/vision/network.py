@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rerack_core.archives import read_arrays
 from rerack_core.body import Box, Image
 from rerack_core.errors import InputError
+from rerack_core.files import FileKind
 from rerack_skills.vision.candidates import PATCH_COLUMNS, PATCH_ROWS, patch_of
 
 Floats = NDArray[np.float32]
@@ -18,6 +19,7 @@ Layer = tuple[Floats, Floats]  # weights, as inputs x outputs, and biases
 DEFAULT_FILE = Path(__file__).with_name("digits.npz")
 FORMAT_VERSION = 1
 LIMIT_BYTES = 2_000_000
+WEIGHTS_FILE = FileKind.starting("a reader's weights", rb"PK.{28}version\.npy.*values\.npy")
 
 # Kernel side, stride, channels in, channels out. Each pads by 1.
 CONVOLUTIONS = ((4, 2, 2, 24), (3, 2, 24, 48), (3, 1, 48, 48), (3, 2, 48, 64))

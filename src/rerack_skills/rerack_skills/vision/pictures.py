@@ -4,6 +4,7 @@ import io
 import warnings
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image as Picture
 from PIL import ImageOps, UnidentifiedImageError
@@ -13,6 +14,7 @@ from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
 
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
+DEEP_FORMATS, CAMERA_BITS = ("PNG", "PPM", "TIFF"), (8, 10, 12, 14)
 LIMIT_BYTES = 100_000_000
 LIMIT_PIXELS = 64_000_000
 
@@ -28,13 +30,31 @@ def load_picture(path: Path) -> Image:
             picture = Picture.open(content, formats=FORMATS)
             if picture.width * picture.height > LIMIT_PIXELS:
                 raise too_large
-            return _as_rgb(ImageOps.exif_transpose(picture))
+            return _as_rgb(ImageOps.exif_transpose(_with_low_bits(picture, content.getvalue())))
     except Picture.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise InputError(f"{path}: not a picture. Save it as {', '.join(FORMATS)}.") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path}: the picture is damaged ({error}). Save it again.") from error
+
+
+def _with_low_bits(picture: Picture.Image, content: bytes) -> Picture.Image:
+    """Pillow keeps the high byte of 16-bit colour, which is nearly empty for a 12-bit camera."""
+    if picture.format not in DEEP_FORMATS or picture.mode not in ("RGB", "RGBA"):
+        return picture
+    if np.asarray(picture)[..., :3].max() >= 2 ** (CAMERA_BITS[-1] - 8):
+        return picture
+    deep = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
+    if deep is None or deep.dtype != np.uint16 or deep.ndim != 3:
+        return picture
+    bits = next((bits for bits in CAMERA_BITS if deep[..., :3].max() < 2**bits), 16)
+    channels = [deep[..., 2::-1] >> (bits - 8)]
+    if deep.shape[2] == 4:
+        channels.append(deep[..., 3:] * np.float32(255 / max(deep[..., 3].max(), 1)))
+    shallow = Picture.fromarray(np.dstack([part.astype(np.uint8) for part in channels]))
+    shallow.info = picture.info  # with its orientation
+    return shallow
 
 
 def _as_rgb(picture: Picture.Image) -> Image:

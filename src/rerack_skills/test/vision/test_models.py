@@ -79,6 +79,13 @@ def test_a_yolo_export_gives_boxes_in_the_frames_pixels(tmp_path):
 
 
 @pytest.mark.extra
+def test_an_export_that_has_chosen_its_boxes_as_yolo26_does_is_read_too(tmp_path):
+    rows = [(90, 40, 110, 80, 0.9, 1), (5, 5, 25, 25, 0.01, 0), (0,) * 6, (0,) * 6]
+    detect = make_detector(write_yolo(tmp_path / "m.onnx", np.transpose(rows)))
+    assert detect(FRAME) == [Detection("8", pytest.approx(0.9), Box(180, 80, 40, 80))]
+
+
+@pytest.mark.extra
 def test_a_file_that_is_no_yolo_detector_is_refused(tmp_path):
     (tmp_path / "text.onnx").write_text("hello")
     for reader, complaint in [

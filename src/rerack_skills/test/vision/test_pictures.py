@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -61,3 +62,20 @@ def test_too_many_pixels_are_refused_from_the_header_alone(tmp_path, side):
     file.write_text(f"P5 {side} {side} 255\n")
     with pytest.raises(InputError, match="limit of 64,000,000 pixels"):
         load_picture(file)
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+@pytest.mark.parametrize("name", ["deep.png", "deep.tiff", "deep.ppm", "alpha.png"])
+def test_colour_is_read_however_many_of_16_bits_it_fills(detect, sign, tmp_path, bits, name):
+    image, _ = sign("6")
+    image[300:400, 20:60] = (200, 10, 10)
+    stored = np.dstack([image[..., ::-1], *[np.full_like(image[..., 0], 255)] * ("alpha" in name)])
+    cv2.imwrite(str(tmp_path / name), stored.astype(np.uint16) << (bits - 8))
+    loaded = load_picture(tmp_path / name)
+    assert {found.label for found in detect(loaded)} == {"6", "red"}
+    assert abs(loaded.astype(int) - image).max() <= 1
+
+
+def test_a_dark_picture_of_8_bits_stays_dark(tmp_path):
+    Image.new("RGB", (8, 8), (9, 3, 1)).save(tmp_path / "dark.png")
+    assert load_picture(tmp_path / "dark.png")[0, 0].tolist() == [9, 3, 1]

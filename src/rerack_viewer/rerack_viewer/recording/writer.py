@@ -10,12 +10,14 @@ from pathlib import Path
 from mcap.writer import Writer
 
 from rerack_core.errors import InputError
+from rerack_core.files import FileKind, check_writable
 from rerack_core.mission import Event, Progress
 from rerack_viewer.recording import FORMAT, FORMAT_VERSION
 from rerack_viewer.recording.messages import messages_of
 from rerack_viewer.recording.types import TOPICS, encode, typestore
 
 CHUNK_S = 1.0  # the most robot time that a crash loses
+RECORDING = FileKind.starting("an MCAP recording", rb"\x89MCAP")
 
 
 class Recorder:
@@ -32,11 +34,16 @@ class Recorder:
         self._channels: dict[str, int] = {}
         self._flushed_s = -math.inf
         self._is_kept = False
+        # Without leave to overwrite, any file is in the way, and the next step says so.
+        is_replacing = overwrite and path.exists()
+        self._target = (
+            check_writable(path, RECORDING) if is_replacing else Path(os.path.realpath(path))
+        )
+        draft_name = f".{path.name}.{os.getpid()}" if is_replacing else self._target.name
+        self._draft = self._target.with_name(draft_name)
         try:
             if path.exists() and not path.is_file():
                 raise InputError(f"{path}: not a regular file. Name a file to write.")
-            is_replacing = overwrite and path.exists()
-            self._draft = path.with_name(f".{path.name}.{os.getpid()}") if is_replacing else path
             self._file = self._draft.open("xb")
         except FileExistsError:
             raise InputError(
@@ -99,7 +106,7 @@ class Recorder:
 
     def _keep(self) -> None:
         if not self._is_kept:
-            self._draft.replace(self.path)
+            self._draft.replace(self._target)
             self._is_kept = True
 
     def _abandon(self) -> None:
@@ -115,5 +122,5 @@ class Recorder:
             self.problem = f"{self.path}: {cause}. The recording ends early."
             print(self.problem, file=sys.stderr)
             self._abandon()
-            if not self._is_kept and self._draft != self.path:
+            if not self._is_kept and self._draft != self._target:
                 self._draft.unlink(missing_ok=True)

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
 from rerack_cli.benchmarks.mission.runs import Run
-from rerack_cli.benchmarks.mission.sweep import FORMAT_VERSION
-from rerack_core.files import replacing
+from rerack_cli.benchmarks.mission.sweep import FORMAT_VERSION, RESULTS_FILE
+from rerack_core.files import PNG, replacing
 from rerack_core.scenario import save_scenario
 
 
@@ -27,9 +27,9 @@ def write(runs: list[Run], folder: Path) -> dict[str, Any]:
         for run in troubled
     ]
     document = {"version": FORMAT_VERSION, **summary, "runs": [asdict(run) for run in runs]}
-    with replacing(folder / "report.json") as scratch:
+    with replacing(folder / "report.json", RESULTS_FILE) as scratch:
         scratch.write_text(json.dumps(document, indent=1))
-    with replacing(folder / "report.png") as scratch:
+    with replacing(folder / "report.png", PNG) as scratch:
         _plot(runs).savefig(scratch)
     return summary
 

@@ -8,11 +8,8 @@ from rerack_cli.learning import learn
 from rerack_core.learning.settings import Settings
 from rerack_core.mission import MissionReport
 from rerack_core.robot_model import robot_model
-from rerack_core.scenario import Scenario
+from rerack_core.scenario import FULL_REACH_M, Scenario
 from rerack_sim.layouts import LAYOUTS, spots_of
-
-# The furthest from the axle that the level gripper can hold a handle.
-FULL_REACH_M = 0.29
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ def run_case(case: Case) -> Run:
     return Run(
         case,
         success=verdict.success,
-        tree_succeeded=progress.rows[0].status == "SUCCESS",
+        tree_succeeded=progress.succeeded,
         reason=report.reason,
         stage=progress.stage,
         fault_struck=bool(report.faults_struck),

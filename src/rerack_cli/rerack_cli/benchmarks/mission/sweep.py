@@ -11,9 +11,10 @@ from pathlib import Path
 from rerack_cli.benchmarks.mission.runs import Case, Run, run_case
 from rerack_cli.sweeps.fingerprint import code_fingerprint
 from rerack_cli.sweeps.workers import Workers
-from rerack_core.files import make_folder, replacing
+from rerack_core.files import FileKind, make_folder, replacing
 
 FORMAT_VERSION = 1
+RESULTS_FILE = FileKind.starting("a benchmark's result", rb'\{\s*"version": \d+,\s*"(worlds|case)"')
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def finished_runs(cases: list[Case], folder: Path, workers: Workers) -> Iterator
         print(f"Resuming after {len(runs)} finished runs.", file=sys.stderr)
     for run in workers.run(run_case, [case for case in cases if case not in runs]):
         runs[run.case] = run
-        with replacing(kept / f"{run.case.seed}.json") as scratch:
+        with replacing(kept / f"{run.case.seed}.json", RESULTS_FILE) as scratch:
             scratch.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(run)}))
         word = "success" if run.success else f"FAILURE: {run.reason}"
         print(f"[{len(runs)}/{len(cases)}] seed {run.case.seed}: {word}", file=sys.stderr)

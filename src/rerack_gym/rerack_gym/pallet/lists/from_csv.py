@@ -17,6 +17,7 @@ from rerack_gym.pallet.lists.orders import (
 from rerack_gym.pallet.rules import Box
 
 # Headings are matched without their spaces and signs.
+FRAGILE = "(is)?(fragile|breakable)|(donot|dont|no|non|not|un)stack(able|ing)?|top(load)?only"
 HEADINGS = {
     "length": "(box|item)?(length|len|l)",
     "width": "(box|item)?(width|breadth|w)",
@@ -26,8 +27,11 @@ HEADINGS = {
     "order": "order(id|no|nr|number|name)?",
     "quantity": "quantity|qty|count|pcs|pieces",
     "this_side_up": "this(side|way)up|(keep)?upright",
+    "fragile": f"({FRAGILE})(yn|yesno)?",
+    "stackable": "((is)?stackable|can(be)?stack(ed)?|stack(ing)?(ok|allowed))(yn|yesno)?",
     "name": "(box|item|product)?name|sku|article|item|product|label|description",
 }
+REPEATABLE = ("name", "fragile")
 LENGTH_UNITS = {
     "mm": "mm|millimet(re|er)s?",
     "cm": "cm|centimet(re|er)s?",
@@ -35,7 +39,7 @@ LENGTH_UNITS = {
     "in": "in|inch(es)?",
 }
 WEIGHT_UNITS = {"kg": "kgs?", "g": "g", "lb": "lbs?"}
-GRAMS = {"kg": 1000.0, "g": 1.0, "lb": 453.59237}
+KILOGRAMS = {"kg": 1.0, "g": 0.001, "lb": 0.45359237}
 SIDES = ("length", "width", "height")
 UNITS = {**dict.fromkeys(SIDES, LENGTH_UNITS), "weight": WEIGHT_UNITS, "load_limit": WEIGHT_UNITS}
 YES, NO = ("1", "1.0", "true", "t", "yes", "y", "x"), ("", "0", "0.0", "false", "f", "no", "n", "-")
@@ -60,7 +64,8 @@ def read_csv(path: Path) -> BoxList:
         order.boxes += [box] * quantity
     if not total:
         fail(path, table.header, "every quantity is 0. List a box.")
-    return BoxList([order for order in orders.values() if order.boxes], reader.unit, reader.ignored)
+    listed = [order for order in orders.values() if order.boxes]
+    return BoxList(listed, reader.unit, reader.ignored, reader.weight_unit_kg)
 
 
 def _meaning(heading: str) -> tuple[str, str | None] | None:
@@ -73,6 +78,11 @@ def _meaning(heading: str) -> tuple[str, str | None] | None:
             if re.fullmatch(f"({pattern})(in)?({spelling})", text):
                 return field, unit
     return None
+
+
+def _says_fragile(note: str) -> bool:
+    phrases = (re.sub(r"[\W_]", "", phrase) for phrase in re.split("[,;/.]", note.lower()))
+    return any(re.fullmatch(FRAGILE, phrase) for phrase in phrases)
 
 
 def _is_header(headings: list[str]) -> bool:
@@ -115,7 +125,7 @@ class _Reader:
         units: dict[str, str] = {}
         for column, heading in enumerate(table.header.cells):
             field, unit = _meaning(heading) or ("", None)
-            if field in self._columns and field != "name":
+            if field in self._columns and field not in REPEATABLE:
                 fail(table.file, table.header, f"two columns give {field}. Remove one.")
             if field:
                 self._columns.setdefault(field, column)
@@ -126,10 +136,22 @@ class _Reader:
         if len(length_units := {units[side] for side in SIDES if side in units}) > 1:
             fail(table.file, table.header, "the sides are in different units. Use one.")
         self.unit = min(length_units, default=None)
-        self._limit_factor = 1.0
-        if "weight" in units and "load_limit" in units:
-            self._limit_factor = GRAMS[units["load_limit"]] / GRAMS[units["weight"]]
-        self.ignored = tuple(name for name in table.header.cells if name and not _meaning(name))
+        weight_unit = units.get("weight", units.get("load_limit", "kg"))
+        self.weight_unit_kg = KILOGRAMS[weight_unit]
+        self._limit_factor = KILOGRAMS[units.get("load_limit", weight_unit)] / self.weight_unit_kg
+        fields = [(_meaning(heading) or ("",))[0] for heading in table.header.cells]
+        self._fragile_columns = [k for k, field in enumerate(fields) if field == "fragile"]
+        # A column of notes, under any heading, may say "fragile" or "do not stack".
+        self._note_columns = [
+            k
+            for k, field in enumerate(fields)
+            if not field and any(map(_says_fragile, {row.cells[k] for row in table.rows}))
+        ]
+        self.ignored = tuple(
+            name
+            for k, name in enumerate(table.header.cells)
+            if name and not fields[k] and k not in self._note_columns
+        )
         numeric = [self._columns[field] for field in (*UNITS, "quantity") if field in self._columns]
         numbers = (Row(row.line, [row.cells[k] for k in numeric]) for row in table.rows)
         check_decimal_marks(table.file, numbers, table.separator)
@@ -137,15 +159,17 @@ class _Reader:
         for field, column in list(self._columns.items()):
             if field not in SIDES and not any(row.cells[column] for row in table.rows):
                 del self._columns[field]
+        marks = {self._cell(row, "stackable").lower() for row in table.rows}
+        self._stackable_answers = {mark in YES for mark in marks if mark}
 
     def box(self, row: Row) -> Box:
         length, width, height = (self._number(row, side) for side in SIDES)
         weight = self._number(row, "weight") if "weight" in self._columns else None
         is_limited = self._cell(row, "load_limit").lower() not in NO_LIMIT
         limit = self._number(row, "load_limit") * self._limit_factor if is_limited else math.inf
-        if (upright := self._cell(row, "this_side_up").lower()) not in YES + NO:
-            fail(self._table.file, row, f"this side up is {upright!r:.40}. Give yes or no.")
-        return Box(length, width, height, weight, limit, upright in YES, self._cell(row, "name"))
+        limit = 0.0 if self._is_fragile(row) and limit >= 0 else limit
+        upright = self._is_yes(row, self._cell(row, "this_side_up"), "this side up")
+        return Box(length, width, height, weight, limit, upright, self._cell(row, "name"))
 
     def quantity(self, row: Row) -> int:
         quantity = self._number(row, "quantity") if self._cell(row, "quantity") else 1
@@ -157,6 +181,25 @@ class _Reader:
         if not (name := self._cell(row, "order")) and "order" in self._columns:
             fail(self._table.file, row, "order is empty. Name the order in every row.")
         return name
+
+    def _is_fragile(self, row: Row) -> bool:
+        marks = [row.cells[k] for k in self._fragile_columns]
+        answers = [_says_fragile(mark) or self._is_yes(row, mark, "fragile") for mark in marks]
+        answers += [_says_fragile(row.cells[k]) for k in self._note_columns]
+        return not self._is_stackable(row) or any(answers)
+
+    def _is_stackable(self, row: Row) -> bool:
+        """In a column that marks only one kind of box, an empty cell is the other kind."""
+        if mark := self._cell(row, "stackable"):
+            return self._is_yes(row, mark, "stackable")
+        if len(self._stackable_answers) > 1:
+            fail(self._table.file, row, "stackable is empty. Give yes or no.")
+        return True not in self._stackable_answers
+
+    def _is_yes(self, row: Row, mark: str, what: str) -> bool:
+        if mark.lower() not in YES + NO:
+            fail(self._table.file, row, f"{what} is {mark.lower()!r:.40}. Give yes or no.")
+        return mark.lower() in YES
 
     def _cell(self, row: Row, field: str) -> str:
         return self._table.text(row, self._columns[field]) if field in self._columns else ""

@@ -4,11 +4,10 @@ import math
 from dataclasses import dataclass, field
 
 from rerack_gym.pallet.pallets import LARGEST, SMALLEST
-from rerack_gym.pallet.rules import Box
+from rerack_gym.pallet.rules import LIMIT_ORDER, Box
 
 LIMIT_BYTES = 100_000_000
 LIMIT_BOXES = 500_000
-LIMIT_ORDER = 5_000  # boxes
 
 
 @dataclass
@@ -23,6 +22,7 @@ class BoxList:
     orders: list[Order]
     unit: str | None  # of length, if the file says
     ignored: tuple[str, ...] = ()  # columns that were not understood
+    weight_unit_kg: float = 1.0  # weights are in kilograms unless the file says otherwise
 
 
 def fault_in(box: Box) -> str | None:
@@ -33,7 +33,7 @@ def fault_in(box: Box) -> str | None:
             return f"{name} is {value:g}. Give a number {wanted}."
     if not box.load_limit >= 0:
         return f"the load limit is {box.load_limit:g}. Give 0 or more, or none."
-    if box.weight is None and math.isfinite(box.load_limit):
+    if box.weight is None and 0 < box.load_limit < math.inf:
         return "a load limit needs weights. Give every box its weight."
     return None
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rerack_core.files import FileKind
 from rerack_gym.pallet.packing import Packing
 from rerack_gym.pallet.rules import Placement
 
@@ -64,3 +65,7 @@ def _inert(cell: Any) -> Any:
 
 
 WRITERS = {".csv": write_csv, ".json": write_json}
+PLAN_FILES = {
+    ".csv": FileKind.starting("a table of placements", ",".join(COLUMNS).encode() + b"\r?\n"),
+    ".json": FileKind.json("a file of placements", FORMAT),
+}
