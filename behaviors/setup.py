@@ -11,5 +11,5 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": ["tree = rerack_behaviors.ros_node:main"]},
+    entry_points={"console_scripts": ["tree = rerack_behaviors.programs:tree"]},
 )

@@ -44,7 +44,7 @@ class MissionServer:
         if progress.finished:
             self._finish(
                 RunMission.Result(
-                    success=progress.rows[0].status == "SUCCESS",
+                    success=progress.succeeded,
                     failure=progress.failure,
                     robot_time_s=float(progress.robot_time_s),
                     recoveries=progress.recoveries,

@@ -21,6 +21,7 @@ from rerack_ros import topics
 from rerack_ros.messages.mission import progress_message
 from rerack_ros.messages.records import message_of
 from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
+from rerack_ros.origin import keep_origin
 from rerack_ros.skill_client import ActionSkills
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class TreeNode(RerackNode):
         )
         self._watched = self._open_to_watchers() if self.settings["watchable"] else None
         self._server = MissionServer(self, control)
+        keep_origin(self)
         self._robot_lacks = [f"a message on {topics.READINESS}"]
         self._published_s = -math.inf
         self._progress = self.create_publisher(msg.Progress, topics.PROGRESS, topics.LATCHED)

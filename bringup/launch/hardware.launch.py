@@ -1,36 +1,43 @@
 """The mission on a real TurtleBot3 with its arm. See docs/hardware.md."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
 from ament_index_python import get_package_share_directory
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import IncludeLaunchDescription, RegisterEventHandler
+from launch.actions import IncludeLaunchDescription, RegisterEventHandler, SetLaunchConfiguration
 from launch.event_handlers import OnProcessExit
 from launch_ros.actions import Node
 
 from rerack_bringup import drivers
 from rerack_bringup.doctor import doctor_node
-from rerack_bringup.graph import RosNode
+from rerack_bringup.graph import RosNode, python_command
 from rerack_bringup.launching import Launch, argument, description, switch
 from rerack_core.errors import InputError
 from rerack_core.prop_sizes import load_sizes
 from rerack_ros.doctor.checks import OPENCR
+from rerack_ros.programs import HOLDING_INTERRUPTS
 from rerack_skills.vision.color_ranges import load_color_ranges
 
-GRIPPER = RosNode("gripper", (sys.executable, "-m", "rerack_ros.hardware.gripper_node"))
+GRIPPER = RosNode("gripper", python_command("rerack_ros.hardware.gripper_node"))
+STAND_INS = RosNode("stand_ins", python_command("rerack_ros.hardware.stand_ins_node"))
+CONTROLLERS = "ros2_control_node"
+ENDING_S = 25  # for the skills to park the arm, and then for ROBOTIS's driver to fold it
 
 
 def generate_launch_description() -> LaunchDescription:
     return description(
         build,
-        argument("lidar", os.environ.get("LDS_MODEL", ""), "LDS-01, LDS-02 or none."),
-        argument("camera", "camera_ros", "Its driver: camera_ros, v4l2_camera or none."),
+        argument("lidar", "", "LDS-01, LDS-02 or none. By default $LDS_MODEL, or a stand-in."),
+        argument(
+            "camera", "", "camera_ros, v4l2_camera or none. By default the first, or a stand-in."
+        ),
         switch("compressed", "false", "Read the camera's compressed frames."),
         switch("base", "true", "Start ROBOTIS's bringup for the base and the arm."),
-        switch("use_fake_hardware", "false", "Use ROBOTIS's mock in place of the OpenCR."),
+        switch("use_fake_hardware", "false", "Use ROBOTIS's mock, and stand-ins for the sensors."),
         argument("props", "", "A file of prop sizes. The course's if left out."),
         argument("colors", "", "A file of colour ranges, from 'rerack calibrate'."),
         argument("wait", "60", "The most seconds that the doctor waits for the robot."),
@@ -54,12 +61,13 @@ def build(launch: Launch) -> list[Action]:
     if colors:
         load_color_ranges(colors)
     tree = {"props": str(props or "")}
-    skills = {**tree, "colors": str(colors or ""), "compressed": compressed}
+    skills = {**tree, "colors": str(colors or ""), "compressed": compressed, "park_at_exit": True}
     doctor = doctor_node(sim_time=False, wait_s=int(launch["wait"]), compressed=compressed)
     return [
+        SetLaunchConfiguration("sigterm_timeout", str(ENDING_S)),
         *(_base(launch) if launch.flag("base") else []),
         *_sensors(launch),
-        launch.node(GRIPPER),
+        launch.node(GRIPPER.under(*_after_the_skills(launch))),
         *launch.mission(doctor, sim_time=False, skills=skills, tree=tree),
     ]
 
@@ -70,19 +78,34 @@ def _base(launch: Launch) -> list[Action]:
         drivers.require(drivers.OPENCR_PACKAGE, "the robot")
 
     def on_exit(event: Any, context: LaunchContext) -> None:
-        if event.process_name.startswith("ros2_control_node") and not context.is_shutdown:
+        if event.process_name.startswith(CONTROLLERS) and not context.is_shutdown:
             raise RuntimeError(f"the robot's controllers have ended. {OPENCR}")
 
     # ROBOTIS's file reads use_fake_hardware under the same name.
-    return [RegisterEventHandler(OnProcessExit(on_exit=on_exit)), _include(drivers.BASE)]
+    return [
+        SetLaunchConfiguration("launch-prefix", shlex.join(_after_the_skills(launch))),
+        SetLaunchConfiguration("launch-prefix-filter", CONTROLLERS),
+        RegisterEventHandler(OnProcessExit(on_exit=on_exit)),
+        _include(drivers.BASE),
+    ]
+
+
+def _after_the_skills(launch: Launch) -> tuple[str, ...]:
+    outlast = sys.executable, "-m", "rerack_bringup.outlast", str(launch.skills_lock)
+    return *HOLDING_INTERRUPTS, *outlast
 
 
 def _sensors(launch: Launch) -> list[Action]:
     """Not vital: the doctor names one that fails to start, and the base stops for one that dies."""
-    actions = []
-    if lidar := drivers.choose("lidar", launch["lidar"], drivers.LIDARS):
+    usual = {"lidar": os.environ.get("LDS_MODEL", ""), "camera": "camera_ros"}
+    is_faked = {name: launch.flag("use_fake_hardware") and not launch[name] for name in usual}
+    names = {
+        name: drivers.NONE if is_faked[name] else launch[name] or usual[name] for name in usual
+    }
+    actions = [launch.node(STAND_INS.with_parameters(**is_faked))] * any(is_faked.values())
+    if lidar := drivers.choose("lidar", names["lidar"], drivers.LIDARS):
         actions.append(_include(lidar))
-    if camera := drivers.choose("camera", launch["camera"], drivers.CAMERAS):
+    if camera := drivers.choose("camera", names["camera"], drivers.CAMERAS):
         place = {"name": "camera", "namespace": camera.namespace, "output": "both"}
         actions.append(
             Node(

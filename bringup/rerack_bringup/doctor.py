@@ -2,10 +2,9 @@
 
 import importlib.util
 import os
-import sys
 from pathlib import Path
 
-from rerack_bringup.graph import RosNode
+from rerack_bringup.graph import RosNode, python_command
 from rerack_bringup.installation import find_installation, require_ros
 from rerack_bringup.isolation import stay_on_loopback
 from rerack_core.errors import MissingPartError
@@ -23,7 +22,7 @@ USES = {
 def doctor_node(sim_time: bool, wait_s: float = 60.0, compressed: bool = False) -> RosNode:
     """It ends with status 0 once the robot is healthy, or with 1 and a report after `wait_s`."""
     arguments = ["sim" if sim_time else "hardware", str(wait_s), *["--compressed"] * compressed]
-    return RosNode("doctor", (sys.executable, "-m", "rerack_ros.doctor.preflight", *arguments))
+    return RosNode("doctor", (*python_command("rerack_ros.doctor.preflight"), *arguments))
 
 
 def check_machine() -> list[Finding]:

@@ -9,6 +9,7 @@ from typing import Any
 from rerack_bringup.installation import Installation
 from rerack_core.scenario import load_scenario
 from rerack_ros.gazebo.table import SET_POSE, TOPIC_TABLE
+from rerack_ros.programs import HOLDING_INTERRUPTS
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,9 @@ class RosNode:
     name: str
     command: tuple[str, ...]  # without its ROS arguments
     parameters: dict[str, Any] = field(default_factory=dict)
+
+    def under(self, *wrapper: str) -> "RosNode":
+        return replace(self, command=(*wrapper, *self.command))
 
     def with_parameters(self, **parameters: Any) -> "RosNode":
         return replace(self, parameters={**self.parameters, **parameters})
@@ -26,15 +30,15 @@ def mission_nodes(policy: Path, reader: str, *, sim_time: bool, autostart: bool)
     clock = {"use_sim_time": sim_time}
     tree: dict[str, bool | str] = {"policy": str(policy), "autostart": autostart}
     return [
-        RosNode("tree", _python("rerack_behaviors.ros_node"), {**clock, **tree}),
-        RosNode("skills", _python("rerack_ros.skills_node"), {**clock, "reader": reader}),
-        RosNode("watchdog", _python("rerack_ros.watchdog_node"), {**clock}),
+        RosNode("tree", python_command("rerack_behaviors.ros_node"), {**clock, **tree}),
+        RosNode("skills", python_command("rerack_ros.skills_node"), {**clock, "reader": reader}),
+        RosNode("watchdog", python_command("rerack_ros.watchdog_node"), {**clock}),
     ]
 
 
 def viewer_node(**parameters: Any) -> RosNode:
     """It goes by its messages' stamps, as each tick of a simulated clock would wake it."""
-    return RosNode("viewer", _python("rerack_viewer.ros_node"), parameters)
+    return RosNode("viewer", python_command("rerack_viewer.ros_node"), parameters)
 
 
 def simulation_nodes(
@@ -47,13 +51,15 @@ def simulation_nodes(
         "odometry_error": load_scenario(scenario).physics.odometry_error,
     }
     referee = RosNode(
-        "referee", _python("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}
+        "referee", python_command("rerack_ros.gazebo.referee_node"), {"scenario": str(scenario)}
     )
-    controllers = RosNode("controllers", _python("rerack_ros.gazebo.controllers_node"), errors)
+    controllers = RosNode(
+        "controllers", python_command("rerack_ros.gazebo.controllers_node"), errors
+    )
     bridge = (
         RosNode("bridge", (str(installation.bridge),), {**table})
         if installation.bridge
-        else RosNode("relay", _python("rerack_ros.gazebo.relay_node"), {**table})
+        else RosNode("relay", python_command("rerack_ros.gazebo.relay_node"), {**table})
     )
     if not faults:
         return [referee, controllers, bridge]
@@ -63,7 +69,7 @@ def simulation_nodes(
         "seed": errors["seed"],
         "bridged": bool(installation.bridge),
     }
-    saboteur = RosNode("saboteur", _python("rerack_ros.gazebo.saboteur_node"), sabotage)
+    saboteur = RosNode("saboteur", python_command("rerack_ros.gazebo.saboteur_node"), sabotage)
     return [referee, controllers, saboteur, _through_saboteur(bridge, installation)]
 
 
@@ -87,5 +93,6 @@ def gazebo_commands(
     return {"gazebo": server, **({"window": (*installation.gazebo, "-g")} if gui else {})}
 
 
-def _python(module: str) -> tuple[str, ...]:
-    return sys.executable, "-m", module
+def python_command(module: str) -> tuple[str, ...]:
+    """What starts one of Rerack's own nodes."""
+    return *HOLDING_INTERRUPTS, sys.executable, "-m", "rerack_ros.programs", module

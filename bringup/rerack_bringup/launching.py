@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +85,7 @@ class Launch:
         self._arguments = context.launch_configurations
         self.folder = Path(tempfile.mkdtemp(prefix="rerack-"))
         atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        self.skills_lock = self.folder / "skills.lock"  # held for as long as their node runs
         os.environ.update(ONE_THREAD)
         if self.flag("network"):
             os.environ.pop("ROS_LOCALHOST_ONLY", None)
@@ -110,15 +112,15 @@ class Launch:
         command: Sequence[str],
         *,
         vital: bool = True,
-        then: Sequence[Action] | None = None,
+        then: Callable[[], Sequence[Action]] | None = None,
     ) -> Action:
-        """The end of a vital process ends the launch, unless it succeeds and `then` is given."""
+        """The end of a vital process ends the launch, unless it succeeds and `then` gives more."""
 
         def on_exit(event: Any, context: LaunchContext) -> Sequence[Action]:
             if context.is_shutdown or not vital:
                 return []
-            if then is not None and event.returncode == 0:
-                return list(then)
+            if then and event.returncode == 0:
+                return then()
             # Unlike a Shutdown action, an exception also makes the launch's own status 1.
             raise RuntimeError(f"the {name} process ended with status {event.returncode}")
 
@@ -129,12 +131,12 @@ class Launch:
             on_exit=on_exit,
         )
 
-    def node(self, node: RosNode, *, then: Sequence[Action] | None = None) -> Action:
+    def node(self, node: RosNode, *, then: Callable[[], Sequence[Action]] | None = None) -> Action:
         return self.process(node.name, command_line(node, self.folder), then=then)
 
     def last_node(self, node: RosNode) -> Action:
         """One whose success is the launch's."""
-        return self.node(node, then=[Shutdown(reason=f"the {node.name} is done")])
+        return self.node(node, then=lambda: [Shutdown(reason=f"the {node.name} is done")])
 
     def mission(
         self,
@@ -152,7 +154,9 @@ class Launch:
         )
         ports = {port: self[port] for port in ("navigator", "planner")}
         movers = [
-            skills_node.with_parameters(**ports, **skills or {}),
+            skills_node.with_parameters(**ports, **skills or {}).under(
+                "flock", "--no-fork", str(self.skills_lock)
+            ),
             tree_node.with_parameters(watchable=True, **tree or {}),
         ]
         mapping = Mapping(self.path("map"), self["localizer"] == "external")
@@ -164,11 +168,14 @@ class Launch:
             watchdog,
             *([planner_node(sim_time, stock)] if ports["planner"] == "moveit" else []),
         ]
+        passed, moving = self.folder / "doctor.passed", [self.node(node) for node in movers]
+        doctor = replace(doctor, command=(*doctor.command, "--passed", str(passed)))
+        interrupted = Shutdown(reason="the doctor was interrupted")
         return [
             *map(self.node, helpers),
             *([self._rviz(sim_time)] if self.flag("rviz") else []),
             *([self._viewer()] if self.flag("viewer") or self["record"] else []),
-            self.node(doctor, then=[self.node(node) for node in movers]),
+            self.node(doctor, then=lambda: moving if passed.exists() else [interrupted]),
         ]
 
     def _policy(self, must_fit: bool) -> Policy:

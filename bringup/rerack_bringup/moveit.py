@@ -1,9 +1,8 @@
 """The process that plans the arm's motions with MoveIt."""
 
 import importlib.util
-import sys
 
-from rerack_bringup.graph import RosNode
+from rerack_bringup.graph import RosNode, python_command
 from rerack_core.errors import MissingPartError
 
 
@@ -15,5 +14,5 @@ def planner_node(sim_time: bool, stock: bool = False) -> RosNode:
             "&& sudo apt install ros-humble-moveit-py ros-humble-moveit-planners-ompl', or launch "
             "with planner:=direct."
         )
-    command = sys.executable, "-m", "rerack_ros.moveit.planner_node"
+    command = python_command("rerack_ros.moveit.planner_node")
     return RosNode("planner", command, {"use_sim_time": sim_time, "stock": stock})

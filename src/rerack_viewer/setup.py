@@ -12,5 +12,5 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": ["viewer = rerack_viewer.ros_node:main"]},
+    entry_points={"console_scripts": ["viewer = rerack_viewer.programs:viewer"]},
 )

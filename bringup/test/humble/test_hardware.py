@@ -2,9 +2,9 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.humble
 
 HERE = Path(__file__).parent
 LAUNCH = ["ros2", "launch", str(HERE.parents[1] / "launch/hardware.launch.py")]
-FAKE = ["use_fake_hardware:=true", "lidar:=none", "camera:=none", "compressed:=true"]
+FAKE = ["use_fake_hardware:=true"]
 LIGHT = ["navigator:=direct", "planner:=direct"]
 ARM = ("joint1", "joint2", "joint3", "joint4")
 
@@ -43,10 +43,6 @@ def start(monkeypatch, tmp_path):
         print(process.output())
 
 
-def sensors(start, *names):
-    return start(sys.executable, str(HERE / "stand_ins.py"), *names)
-
-
 def has_left_nothing(launch):
     try:
         os.killpg(launch.pid, 0)
@@ -60,8 +56,7 @@ def has_left_nothing(launch):
     [("camera", "lidar", "/scan"), ("lidar", "camera", "/camera/image_raw/compressed")],
 )
 def test_an_absent_sensor_is_named_and_the_mission_never_starts(start, present, absent, topic):
-    sensors(start, present)
-    launch = start(*LAUNCH, *FAKE, *LIGHT, "wait:=15")
+    launch = start(*LAUNCH, *FAKE, *LIGHT, f"{absent}:=none", "compressed:=true", "wait:=15")
     assert launch.wait(90) != 0
     assert f"FAILED   {absent}: nothing publishes {topic}" in launch.output()
     assert f"ok       {present}" in launch.output()
@@ -69,7 +64,7 @@ def test_an_absent_sensor_is_named_and_the_mission_never_starts(start, present, 
     assert has_left_nothing(launch)
 
 
-def test_it_waits_for_the_start_command_then_moves_through_the_controllers(start):
+def test_it_waits_for_the_start_command_moves_and_parks_at_ctrl_c(start):
     from nav_msgs.msg import Odometry
     from sensor_msgs.msg import JointState
     from std_srvs.srv import Trigger
@@ -79,8 +74,8 @@ def test_it_waits_for_the_start_command_then_moves_through_the_controllers(start
     from rerack_ros import topics
     from rerack_ros.hardware.visit import visiting
     from rerack_skills.arm.kinematics import Kinematics
+    from rerack_skills.park import PARKED
 
-    sensors(start, "lidar", "camera")
     launch, latest = start(*LAUNCH, *FAKE), {}
     with visiting("test") as (node, spin):
 
@@ -116,8 +111,11 @@ def test_it_waits_for_the_start_command_then_moves_through_the_controllers(start
         wait_for(is_drawn_back, 30)
         wait_for(lambda: abs(latest["pose"].orientation.z) > 0.2, 30)
 
-    launch.send_signal(signal.SIGINT)
-    launch.wait(30)
+        os.killpg(launch.pid, signal.SIGINT)  # as a terminal does, to every process at once
+        wait_for(lambda: [latest[name] for name in ARM] == pytest.approx(PARKED, abs=0.04), 30)
+    assert launch.wait(30) == 0
+    assert "parked the arm" in launch.output()
+    assert not re.search(r"Traceback|\[(skills|tree|gripper|ros2_control).*died", launch.output())
     assert has_left_nothing(launch)
 
 

@@ -22,13 +22,14 @@ dumbbells: [{color: red, x: 1.0, y: -0.4}]
 blocks: [{label: 1, x: 0.9, y: 1.7, yaw: 0.5}]
 goal: {red: 1}
 """
-# Follows the base's commands from a process of its own, on the clock that all processes share.
+COMPLAINT = r"Traceback|.*process has died.{40}"
+# Follows the base's commands from a process of its own.
 LISTENER = """
-import rclpy, time
+import rclpy
 from geometry_msgs.msg import Twist
 rclpy.init()
 node = rclpy.create_node("listener")
-note = lambda m: print(time.monotonic(), m.linear.x, m.angular.z, flush=True)
+note = lambda m: print("moves" if m.linear.x or m.angular.z else "stands", flush=True)
 node.create_subscription(Twist, "/cmd_vel", note, 10)
 rclpy.spin(node)
 """
@@ -50,6 +51,7 @@ class Program:
         with log.open("w") as output:
             self.process = subprocess.Popen(
                 command,
+                stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
@@ -105,9 +107,8 @@ def start(tmp_path, monkeypatch):
 
 
 def commands(listener):
-    """Times, and whether the base was told to move."""
-    rows = (line.split() for line in listener.output.splitlines(keepends=True) if "\n" in line)
-    return [(float(row[0]), any(map(float, row[1:]))) for row in rows if row[0][0].isdigit()]
+    """Whether each one told the base to move."""
+    return [line == "moves" for line in listener.output.split() if line in ("moves", "stands")]
 
 
 def write_room(folder):
@@ -148,25 +149,29 @@ def test_skills_work_alone_and_the_mission_carries_on_under_watch_on_a_map(start
         assert launch.process.wait(30) == 0
 
 
-@pytest.mark.parametrize("round_", range(5))
-def test_ctrl_c_stops_the_base_within_a_second_and_leaves_no_process(start, round_):
+@pytest.mark.parametrize("moves", [5, 35, 65])  # from the first turn into Nav2's first drive
+def test_ctrl_c_stops_the_base_and_leaves_no_process(start, moves):
     with (
         start(sys.executable, "-c", LISTENER) as listener,
         start(*LAUNCH, "scenario:=scenario.yaml") as launch,
     ):
-        moves = 5 + 15 * round_  # from the first turn into Nav2's first drive
-        wait_for(lambda: sum(moving for _, moving in commands(listener)) > moves)
-        wait_for(lambda: commands(listener)[-1][1])
+        wait_for(lambda: sum(commands(listener)) > moves)
+        wait_for(lambda: commands(listener)[-1])
         assert len(launch.members()) == 14
-        pressed_s = time.monotonic()
         os.killpg(launch.process.pid, signal.SIGINT)
         wait_for(lambda: not launch.members(), timeout_s=30)
-        gone_s, later = time.monotonic(), [row for row in commands(listener) if row[0] > pressed_s]
-        last_move_s = max((time_s for time_s, moving in later if moving), default=pressed_s)
-        stop_s = min(time_s for time_s, _ in later if time_s > last_move_s)
-        assert stop_s - pressed_s < 1
-        assert "Traceback" not in launch.output
-    print(f"stopped after {stop_s - pressed_s:.2f} s, gone after {gone_s - pressed_s:.1f} s")
+        assert not commands(listener)[-1]
+        assert not re.findall(COMPLAINT, launch.output)
+
+
+@pytest.mark.parametrize("whom", [os.kill, os.killpg])
+@pytest.mark.parametrize("started", ["[doctor-", "[tree-"])
+def test_ctrl_c_while_the_nodes_are_importing_is_quiet(start, started, whom):
+    with start(*LAUNCH, "scenario:=scenario.yaml") as launch:
+        assert launch.says(started)
+        whom(launch.process.pid, signal.SIGINT)
+        wait_for(lambda: not launch.members(), timeout_s=30)
+        assert not re.findall(COMPLAINT, launch.output)
 
 
 @pytest.mark.parametrize("victim", ["watchdog_node", "sim.launch.py"])

@@ -9,6 +9,7 @@ skills:
     compressed: false         # read the camera's compressed topic
     colors: ""                # a file of colour ranges
     props: ""                 # a file of prop sizes
+    park_at_exit: false       # put down any load and fold the arm before the node ends
     rate_hz: 25.0
     client_timeout_s: 2.0     # a goal is cancelled when its client's heartbeat stops for this long
 watchdog:
@@ -38,6 +39,10 @@ planner:
 gripper:
   ros__parameters:
     answer_timeout_s: 5.0     # hardware only: how long the gripper's controller may take
+stand_ins:                    # sensors for ROBOTIS's fake hardware, in an empty round room
+  ros__parameters:
+    lidar: true
+    camera: true
 gesture:                      # give at most one of policy, data and controller
   ros__parameters:
     hand: ""                  # Menagerie's shadow_hand folder; otherwise mujoco-menagerie's
@@ -50,6 +55,7 @@ gesture:                      # give at most one of policy, data and controller
 pallet:
   ros__parameters:
     pallet: euro              # a name, for millimetres, or LENGTHxWIDTHxHEIGHT in the goals' unit
+    max_weight: 0.0           # on one pallet; 0 for a named pallet's rated load in kg, or no limit
     orientations: 2           # or 6
     stability: firm           # or stable, or none
     effort: 10                # as for `rerack pack`

@@ -2,6 +2,10 @@
 <!--
   TurtleBot3 Waffle Pi with OpenMANIPULATOR-X, made of primitives. Names, joint origins, limits and
   masses are those of ROBOTIS's turtlebot3_manipulation 2.2.1; the comments give each departure.
+
+  Their effort limits are all 1, a placeholder. The arm's here are the XM430-W350's stall torque.
+  Their driver holds the gripper's motor to 215 mA, or 0.38 N m, and its crank moves each finger
+  0.015 m a radian. So each of the two presses with 12.8 N, and moves at up to 0.072 m/s.
 -->
 <robot name="turtlebot3_manipulation">
   <material name="dark"><color rgba="0.2 0.2 0.22 1"/></material>
@@ -128,7 +132,7 @@
   <joint name="joint1" type="revolute">
     <parent link="link1"/><child link="link2"/>
     <origin xyz="0.012 0 0.017"/><axis xyz="0 0 1"/>
-    <limit lower="-2.8274" upper="2.8274" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-2.8274" upper="2.8274" velocity="4.8" effort="4.1"/><dynamics damping="0.1"/>
   </joint>
   <link name="link2">
     <inertial>
@@ -141,7 +145,7 @@
   <joint name="joint2" type="revolute">
     <parent link="link2"/><child link="link3"/>
     <origin xyz="0 0 0.0595"/><axis xyz="0 1 0"/>
-    <limit lower="-1.7907" upper="1.5708" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-1.7907" upper="1.5708" velocity="4.8" effort="4.1"/><dynamics damping="0.1"/>
   </joint>
   <link name="link3">
     <inertial>
@@ -156,7 +160,7 @@
   <joint name="joint3" type="revolute">
     <parent link="link3"/><child link="link4"/>
     <origin xyz="0.024 0 0.128"/><axis xyz="0 1 0"/>
-    <limit lower="-0.9425" upper="1.3823" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-0.9425" upper="1.3823" velocity="4.8" effort="4.1"/><dynamics damping="0.1"/>
   </joint>
   <link name="link4">
     <inertial>
@@ -169,7 +173,7 @@
   <joint name="joint4" type="revolute">
     <parent link="link4"/><child link="link5"/>
     <origin xyz="0.124 0 0"/><axis xyz="0 1 0"/>
-    <limit lower="-1.7907" upper="2.042" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-1.7907" upper="2.042" velocity="4.8" effort="4.1"/><dynamics damping="0.1"/>
   </joint>
   <link name="link5">
     <inertial>
@@ -184,7 +188,7 @@
   <joint name="gripper_left_joint" type="prismatic">
     <parent link="link5"/><child link="gripper_left_link"/>
     <origin xyz="0.0817 0.021 0"/><axis xyz="0 1 0"/>
-    <limit lower="-0.010" upper="0.019" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-0.010" upper="0.019" velocity="0.072" effort="12.8"/><dynamics damping="0.1"/>
   </joint>
   <link name="gripper_left_link">
     <inertial>
@@ -197,7 +201,7 @@
   <joint name="gripper_right_joint" type="prismatic">
     <parent link="link5"/><child link="gripper_right_link"/>
     <origin xyz="0.0817 -0.021 0"/><axis xyz="0 -1 0"/>
-    <limit lower="-0.010" upper="0.019" velocity="4.8" effort="1"/><dynamics damping="0.1"/>
+    <limit lower="-0.010" upper="0.019" velocity="0.072" effort="12.8"/><dynamics damping="0.1"/>
     <mimic joint="gripper_left_joint" multiplier="1"/>
   </joint>
   <link name="gripper_right_link">

@@ -21,13 +21,17 @@ import rerack_config
 from rerack_core.errors import InputError, MissingPartError
 from rerack_core.prop_sizes import load_sizes
 from rerack_core.props import COURSE_SIZES, PropSizes
+from rerack_ros.programs import ENDING_SIGNALS
 
 PARAMETERS = rerack_config.ROOT / "params/nodes.yaml"
-FAREWELL_S = 0.5
+# A terminal and a launch may each pass one Ctrl-C on. A signal after this long is a new one.
+SAME_SIGNAL_S = 1.0
 
 
 class RerackNode(Node):
     """Declares the parameters of its section of nodes.yaml, and keeps their values."""
+
+    farewell_s = 0.5  # the most wall time from `halt` until `is_halted`
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
@@ -45,7 +49,10 @@ class RerackNode(Node):
         return super().create_subscription(*arguments, **{"event_callbacks": quiet, **options})
 
     def halt(self) -> None:
-        """Called once when the process is told to end, while messages can still be sent."""
+        """Called when the process is told to end, while messages can still be sent."""
+
+    def cut_short(self) -> None:
+        """Called if it is told again before it has halted."""
 
     def is_halted(self) -> bool:
         return True
@@ -76,24 +83,30 @@ def create_wall_timer(node: Node, period_s: float, callback: Callable[[], None])
 
 def run(make_node: Callable[[], RerackNode]) -> None:
     """A node's whole process. Bad input ends it with one message and status 2."""
-    signals: list[int] = []
+    signalled_s: list[float] = []
     # rclpy's own handlers close the context at once, so that no cancel or stop could be sent.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: signals.append(received))
+    for number in ENDING_SIGNALS:
+        signal.signal(number, lambda *_: signalled_s.append(time.monotonic()))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make_node()
         executor = SingleThreadedExecutor()  # on simulated time, a threaded one burns a core
         executor.add_node(node)
-        while not signals:
+        while not signalled_s:
             executor.spin_once(timeout_sec=0.1)
         node.halt()
-        deadline = time.monotonic() + FAREWELL_S
+        deadline = time.monotonic() + node.farewell_s
         while not node.is_halted() and time.monotonic() < deadline:
+            if signalled_s[-1] > signalled_s[0] + SAME_SIGNAL_S:
+                node.cut_short()
+                break
             executor.spin_once(timeout_sec=0.02)
         node.destroy_node()
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
     finally:
+        # Python's exit restores the default handlers, and a late signal would then kill it.
+        for number in ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
         rclpy.try_shutdown()

@@ -12,10 +12,12 @@ from rerack_ros import topics
 from rerack_ros.body import RosBody
 from rerack_ros.display import Display
 from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
+from rerack_ros.origin import SharedOrigin
 from rerack_ros.skill_server import SkillServer
 from rerack_skills.arm.motions import plan_directly
 from rerack_skills.driving.travel import travel_directly
-from rerack_skills.host import SkillHost
+from rerack_skills.host import PARK, Call, SkillHost
+from rerack_skills.park import Park
 from rerack_skills.vision import make_detector
 
 if TYPE_CHECKING:
@@ -32,8 +34,11 @@ class SkillsNode(RerackNode):
             prop_sizes(self),
             self._nav2 or travel_directly,
             self._moveit or plan_directly,
-            {**ROBOT_SKILLS, Inspect: inspect_skill(look_policy)},
+            {**ROBOT_SKILLS, Inspect: inspect_skill(look_policy), Park: PARK},
+            origin=None,  # a robot may have been driven about since its drivers started
         )
+        self._origin = SharedOrigin(self, self._host)
+        self._parking: Call | None = None
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
         detector = make_detector(self.settings["reader"], colors)
         self._body = RosBody(self, detector, compressed=self.settings["compressed"])
@@ -48,11 +53,24 @@ class SkillsNode(RerackNode):
 
     def halt(self) -> None:
         self._server.cancel_all("the node is ending")
+        if self.settings["park_at_exit"] and self._host.has_had_a_goal:
+            self.get_logger().info("putting down any load and parking the arm; Ctrl-C stops that")
+            self._parking, self.farewell_s = self._host.start(Park()), PARK.deadline_s + 1
         self._step()
         if self._nav2:
             self._nav2.commander.close()
 
+    def cut_short(self) -> None:
+        if self._parking:
+            self._parking.cancel()
+            self._step()
+
     def is_halted(self) -> bool:
+        if self._parking:
+            if not (outcome := self._parking.poll()):
+                return False
+            self._parking = None
+            self.get_logger().info(outcome.message)
         return self._server.is_idle and (not self._nav2 or self._nav2.commander.is_closed)
 
     def _open_nav2(self) -> "Nav2Navigator | None":
@@ -84,7 +102,7 @@ class SkillsNode(RerackNode):
                 self._nav2.update(robot)
 
     def _report_readiness(self) -> None:
-        parts = (part for part in (self._body, self._nav2, self._moveit) if part)
+        parts = (part for part in (self._body, self._origin, self._nav2, self._moveit) if part)
         missing = [lack for part in parts for lack in part.missing()]
         missing += [] if now_s(self) else ["messages on /clock"]
         if missing != self._missing:

@@ -24,6 +24,8 @@ START = "/rerack/start"
 PAUSE = "/rerack/pause"
 RESUME = "/rerack/resume"
 STOP = "/rerack/stop"
+ORIGIN = "/rerack/origin"
+KEPT_ORIGIN = "/rerack/kept_origin"
 RUN_MISSION = "/rerack/run_mission"
 
 # For the web viewer

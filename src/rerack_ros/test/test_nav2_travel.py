@@ -35,7 +35,9 @@ class FakeNav2:
 class Drive:
     def __init__(self, nav2, goal, start=(0, 0, 0), obstacles=()):
         self.odometry, self.commands = Pose(*start), []
-        self.robot = Robot(Odometry(0.0, self.odometry, 0, 0), JOINTS, COURSE_SIZES, None, None)
+        self.robot = Robot(
+            Odometry(0.0, self.odometry, 0, 0), JOINTS, self.odometry, COURSE_SIZES, None, None
+        )
         self.robot.world.obstacles = lambda _="": np.reshape(obstacles, (-1, 2))
         self.steps = travel_by_nav2(nav2, self.robot, goal)
 

@@ -9,23 +9,31 @@ from typing import Any
 import numpy as np
 
 from rerack_core.body import Command, Readings
+from rerack_core.geometry import Pose
 from rerack_core.props import COURSE_SIZES, PropSizes
 from rerack_core.skill import Belief, Code, Goal, NavigateToBlock, Outcome, Perceive, Pick, Place
 from rerack_skills.arm.motions import plan_directly
 from rerack_skills.arm.trajectory import timed
 from rerack_skills.driving.travel import travel_directly
 from rerack_skills.navigate import navigate_to_block
+from rerack_skills.park import park
 from rerack_skills.perceive import SEARCH_DEADLINE_S, perceive
 from rerack_skills.pick import pick
-from rerack_skills.place import place
+from rerack_skills.place import free_the_gripper, place
 from rerack_skills.robot import ArmPlanner, Robot, Travel
 from rerack_skills.stepper import STAND_STILL, Done, SkillError, Steps
+
+# The robot stands still while a reading is older than this, and gives up after SILENCE_S.
+STALE_S = {"odometry": 0.45, "joint states": 0.45, "lidar": 0.45, "camera": 3.0}
+SILENCE_S = 6.0
+ODOMETRY_ORIGIN = Pose()
 
 
 @dataclass(frozen=True)
 class Skill:
     run: Callable[[Robot, Any], Steps[str | Done]]
     deadline_s: float
+    sensors: tuple[str, ...] = tuple(STALE_S)  # those that it cannot run without
 
 
 SKILLS: dict[type[Goal], Skill] = {
@@ -34,10 +42,8 @@ SKILLS: dict[type[Goal], Skill] = {
     Pick: Skill(pick, 30.0),
     Place: Skill(place, 90.0),
 }
-
-# The robot stands still while a reading is older than this, and gives up after SILENCE_S.
-STALE_S = {"odometry": 0.45, "joint states": 0.45, "lidar": 0.45, "camera": 3.0}
-SILENCE_S = 6.0
+# For the end of a launch, when the other sensors' drivers may have ended already.
+PARK = Skill(park, 10.0, sensors=("odometry", "joint states"))
 
 
 @dataclass
@@ -63,8 +69,18 @@ class _Run:
     steps: Steps[str | Done] | None = None
 
 
+def _steps_of(skill: Skill, robot: Robot, goal: Goal) -> Steps[str | Done]:
+    if "lidar" in skill.sensors:  # without which the base may not back away
+        yield from free_the_gripper(robot)
+    return (yield from skill.run(robot, goal))
+
+
 class SkillHost:
-    """A SkillClient. Call `step` at about 25 Hz, whether or not a skill is running."""
+    """A SkillClient. Call `step` at about 25 Hz, whether or not a skill is running.
+
+    `origin` is the mission's start, as a pose in the odometry's frame. It decides which face is a
+    block's front. With None, it is wherever the robot first is.
+    """
 
     def __init__(
         self,
@@ -72,16 +88,32 @@ class SkillHost:
         travel: Travel = travel_directly,
         plan_arm: ArmPlanner = plan_directly,
         skills: Mapping[type[Goal], Skill] = SKILLS,
+        origin: Pose | None = ODOMETRY_ORIGIN,
     ) -> None:
         self.skills = skills
+        self._origin = origin
         self._settings = sizes, travel, plan_arm
         self._runs: list[_Run] = []  # the first runs; any others wait for a cancelled one to stop
         self._stepped_s = 0.0
+        self.has_had_a_goal = False
         self.robot: Robot | None = None  # from the first odometry and joint states on
 
     @property
     def belief(self) -> Belief | None:
         return self.robot.belief() if self.robot else None
+
+    @property
+    def origin(self) -> Pose | None:
+        """The mission's start in the odometry's frame, with the drift that is known by now."""
+        return Pose().relative_to(self.robot.world.odometry_frame) if self.robot else self._origin
+
+    def carry_on_from(self, origin: Pose) -> None:
+        """Take an earlier host's `origin`, and start the map and any running skill again."""
+        self._origin, self.robot = origin, None
+        for run in self._runs:
+            if run.steps:
+                run.steps.close()
+                run.steps = None
 
     def start(self, goal: Goal) -> Call:
         call = Call(goal)
@@ -92,11 +124,13 @@ class SkillHost:
             call.outcome = Outcome(Code.BUSY, f"{type(running).__name__} is running", self.belief)
         else:
             self._runs.append(_Run(call))
+            self.has_had_a_goal = True
         return call
 
     def step(self, readings: Readings) -> Command:
         if self.robot is None and readings.odometry and readings.joints:
-            self.robot = Robot(readings.odometry, readings.joints, *self._settings)
+            origin = self._origin or readings.odometry.pose
+            self.robot = Robot(readings.odometry, readings.joints, origin, *self._settings)
         if self.robot:
             self.robot.sense(readings)
         period_s, self._stepped_s = readings.time_s - self._stepped_s, readings.time_s
@@ -130,7 +164,9 @@ class SkillHost:
             raise SkillError(Code.CANCELLED, "cancelled")
         if running_s > skill.deadline_s:
             raise SkillError(Code.TIMEOUT, f"not done after {skill.deadline_s:.0f} s")
-        for sensor, age_s in self._ages_s(readings).items():
+        ages_s = self._ages_s(readings)
+        for sensor in skill.sensors:
+            age_s = ages_s[sensor]
             if min(age_s, running_s) > SILENCE_S:
                 raise SkillError(
                     Code.SENSOR_SILENT, f"nothing from the {sensor} for {SILENCE_S:.0f} s"
@@ -142,7 +178,7 @@ class SkillHost:
         self.robot.time_s += period_s
         if run.steps is None:
             self.robot.stage = ""
-            run.steps = skill.run(self.robot, call.goal)
+            run.steps = _steps_of(skill, self.robot, call.goal)
         command = next(run.steps)
         call.feedback = self.robot.stage
         return command

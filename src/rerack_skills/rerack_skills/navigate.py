@@ -5,16 +5,13 @@ from collections.abc import Callable
 from rerack_core.geometry import Array
 from rerack_core.props import name_of
 from rerack_core.skill import Code, NavigateToBlock
-from rerack_skills.arm.motions import stow
+from rerack_skills.arm.motions import REACH_M, stow
 from rerack_skills.driving.approach import Lane, approach, go_and_look
 from rerack_skills.driving.manoeuvres import dock
 from rerack_skills.goals import checked_label
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
-# From the axle to the handle. Nearer, the base could touch the lower cube; further, the shoulder
-# has too little torque left to lift briskly.
-REACH_M = 0.23
 DOCKING_RUN_M = 0.25
 
 
@@ -38,9 +35,19 @@ def _drive_and_dock(robot: Robot, label: str) -> Steps[None]:
     if not (yield from until(is_certain, look)):
         landmarks.forget(label)
         raise SkillError(Code.NOT_FOUND, f"{name_of(label)} is not where it seemed to be")
-    yield from come_within_reach(
-        robot, lambda: robot.target_point(label), "" if is_block else label
-    )
+
+    def docking() -> Steps[None]:
+        return come_within_reach(
+            robot, lambda: robot.target_point(label), "" if is_block else label
+        )
+
+    try:
+        yield from docking()
+    except SkillError as error:
+        if error.code != Code.BLOCKED or not landmarks.take_other_front(label):
+            raise
+        robot.stage = f"driving to the other front of {name_of(label)}"
+        yield from docking()
 
 
 def come_within_reach(robot: Robot, target: Callable[[], Array], color: str = "") -> Steps[None]:

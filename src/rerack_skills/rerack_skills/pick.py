@@ -9,8 +9,7 @@ from rerack_skills.goals import checked_label
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps
 
-LIFTED_M = 0.04
-# At the grasp a heavy load takes all the shoulder's torque, so the lift also shortens the lever.
+# The lift also shortens the lever, which spares the shoulder and keeps the robot's tail down.
 DRAWN_IN_M = 0.045
 
 
@@ -36,7 +35,7 @@ def pick(robot: Robot, goal: Pick) -> Steps[str]:
 
     robot.stage = "lifting"
     # The arm takes its driving pose on the way, so the base need not wait for that.
-    lift = -DRAWN_IN_M * math.cos(turn), -DRAWN_IN_M * math.sin(turn), LIFTED_M
+    lift = -DRAWN_IN_M * math.cos(turn), -DRAWN_IN_M * math.sin(turn), motions.LIFTED_M
     yield from motions.move_straight(robot, robot.gripper_point + lift, motions.LIFTING_PACE)
     if not robot.held:
         raise SkillError(Code.GRASP_MISSED, f"{name_of(color)} slipped out")

@@ -10,8 +10,9 @@ from rerack_core.skill import Code, Place
 from rerack_skills.arm import motions
 from rerack_skills.driving.manoeuvres import back_away
 from rerack_skills.goals import DIGITS, checked_label
+from rerack_skills.mapping.landmarks import fallen
 from rerack_skills.navigate import come_within_reach
-from rerack_skills.robot import Robot
+from rerack_skills.robot import UNKNOWN_LOAD, Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
 ASIDE = "0"
@@ -19,6 +20,7 @@ ASIDE_ROOM_M = 0.7
 # Far enough that the base can turn round without its tail touching the dumbbell.
 BACK_AWAY_M = 0.14
 ON_THE_SPOT_M = 0.12
+CHECK_S = 7.0  # time for two frames from the slowest camera that the skills accept
 
 
 def place(robot: Robot, goal: Place) -> Steps[str]:
@@ -39,6 +41,15 @@ def place(robot: Robot, goal: Place) -> Steps[str]:
     return f"{name_of(color)} stands at {name_of(label)}"
 
 
+def free_the_gripper(robot: Robot) -> Steps[None]:
+    """Stand down a load that was picked up before the skills were restarted, to see what it is."""
+    if robot.held == UNKNOWN_LOAD:
+        robot.stage = "putting down what it holds"
+        yield from motions.stand_load_down(robot)
+        yield from back_away(robot, BACK_AWAY_M)
+        robot.stage = ""
+
+
 def _set_down(robot: Robot, point: Array) -> Steps[None]:
     color, joints = robot.held, motions.joints_for(robot, motions.grasp_point(robot, point))
     robot.stage = "lowering"
@@ -52,10 +63,16 @@ def _set_down(robot: Robot, point: Array) -> Steps[None]:
     withdraw = motions.move_straight(robot, motions.ready_point(robot, joints[0]))
     yield from together(back_away(robot, BACK_AWAY_M, color), withdraw)
 
-    # A fallen dumbbell is below the lidar's plane, so a handle there is an upright one.
     robot.stage = "checking"
-    landmarks = robot.world.landmarks
-    if not (yield from until(lambda: landmarks.seen_since(color, clear_s), robot.wait(1.5))):
+    world = robot.world
+
+    def is_standing() -> bool:
+        return color not in world.unsteady and world.landmarks.seen_since(color, clear_s)
+
+    if not (yield from until(is_standing, robot.wait(CHECK_S))):
+        world.landmarks.forget(color)  # nor is it something to pick up again
+        if world.landmarks.find(fallen(color)):
+            raise SkillError(Code.TOPPLED, f"{name_of(color)} has fallen over")
         raise SkillError(Code.MISPLACED, f"{name_of(color)} is not standing where it was put")
 
 

@@ -21,6 +21,7 @@ ArmPlanner = Callable[["Robot", Array], Steps[ArmTrajectory]]
 
 NO_ROUTE = np.empty((0, 2))
 GRIP_TOLERANCE_M = 0.008  # of the gap between the fingers
+UNKNOWN_LOAD = "unknown"
 
 
 class Robot:
@@ -28,6 +29,7 @@ class Robot:
         self,
         odometry: Odometry,
         joints: JointStates,
+        start: Pose,
         sizes: PropSizes,
         travel: Travel,
         plan_arm: ArmPlanner,
@@ -37,7 +39,7 @@ class Robot:
         self.sizes = sizes
         self.travel = travel
         self.plan_arm = plan_arm
-        self.world = WorldModel(self.model, sizes, odometry)
+        self.world = WorldModel(self.model, sizes, odometry, start)
         self.time_s = 0.0  # stands still while the skills wait for a sensor
         self.odometry = odometry
         self.view: View | None = None  # the latest frame
@@ -47,6 +49,9 @@ class Robot:
         self.arm_order: tuple[float, Array] | None = None  # a moving arm's due time and goal
         self.viewpoints: list[Array] = []  # places from which it has looked all round
         self._take_joints(joints)
+        # Drivers start with the fingers at 0, which may be a handle's width too.
+        if self.grips_a_handle and abs(self.finger_m) > 0.0005:
+            self.held = UNKNOWN_LOAD
 
     def sense(self, readings: Readings) -> None:
         self.odometry = readings.odometry or self.odometry
@@ -66,8 +71,9 @@ class Robot:
         return abs(self._finger_gap_m - self.sizes.handle_diameter_m) <= GRIP_TOLERANCE_M
 
     def belief(self) -> Belief:
-        landmarks = self.world.landmarks
-        return Belief(self.pose, landmarks.all(), self.held, landmarks.unsure())
+        landmarks, unsteady = self.world.landmarks, self.world.unsteady
+        seen = tuple(landmark for landmark in landmarks.all() if landmark.label not in unsteady)
+        return Belief(self.pose, seen, self.held, landmarks.unsure())
 
     def landmark(self, label: str) -> Landmark:
         landmark = self.world.landmarks.find(label)

@@ -129,7 +129,7 @@ def test_landmarks_hold_the_pose_while_bad_odometry_drifts(seed):
     rng = np.random.default_rng(seed)
     landmarks = [Pose(*rng.uniform(-3, 3, 3)) for _ in range(3)]
     true = odometry = Pose()
-    pose_filter = PoseFilter(odometry)
+    pose_filter = PoseFilter(odometry, odometry)
     for step in range(300):
         for key, landmark in enumerate(landmarks if step < 250 else []):
             noisy = landmark.relative_to(true).compose(Pose(*rng.normal(0, 0.01, 3)))

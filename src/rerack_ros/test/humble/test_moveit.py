@@ -95,7 +95,9 @@ def joints_over(point):
 def _robot(joints, held):
     positions = dict(zip(ARM_JOINTS, joints, strict=True))
     positions["gripper_left_joint"] = GRIPPING_M if held else OPEN_M
-    robot = Robot(Odometry(0, Pose(), 0, 0), JointStates(0, positions), COURSE_SIZES, None, None)
+    robot = Robot(
+        Odometry(0, Pose(), 0, 0), JointStates(0, positions), Pose(), COURSE_SIZES, None, None
+    )
     robot.held = held
     return robot
 

@@ -16,6 +16,8 @@ if sys.platform == "linux":
 try:
     import mujoco  # noqa: F401
 except ModuleNotFoundError as error:
-    raise MissingPartError("MuJoCo is not installed. Run 'pip install mujoco'.") from error
+    raise MissingPartError(
+        "MuJoCo is not installed. Run 'pip install mujoco' or, on Humble, scripts/install-humble."
+    ) from error
 except (AttributeError, ImportError, OSError, RuntimeError) as error:
     raise MissingPartError(NO_OPENGL.format(error)) from error

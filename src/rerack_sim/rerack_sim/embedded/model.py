@@ -16,6 +16,7 @@ from rerack_sim.world import Prop
 
 TIME_STEP_S = 0.004
 BLACKEST_INK = 16  # the camera takes pure black for the sky
+FINGER_N_M = 10_000.0  # so stiff that, as on the robot, the limit on force decides
 CAMERA = "camera"
 ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
 
@@ -114,10 +115,14 @@ def _add_servos(spec: mujoco.MjSpec) -> None:
             servo.set_to_velocity(kv=1.0)
             continue
         spec.joint(name).armature = 0.005 if name in ARM_JOINTS else 0.1
-        kp, kv = (100.0, 1.0) if name in ARM_JOINTS else (400.0, 10.0)
+        joint = robot_model().joints[name]
+        kp, kv = (100.0, 1.0) if name in ARM_JOINTS else (FINGER_N_M, 0.0)
         servo.set_to_position(kp=kp, kv=kv)
-        effort = robot_model().joints[name].max_effort
-        servo.forcerange = (-effort, effort)
+        servo.forcerange = (-joint.max_effort, joint.max_effort)
+        if name in FINGER_JOINTS:  # at its top speed, a motor has no force left
+            damping = np.array(spec.joint(name).damping)
+            damping.flat[0] = joint.max_effort / joint.max_speed
+            spec.joint(name).damping = damping[()]
     rack = spec.add_equality(type=mujoco.mjtEq.mjEQ_JOINT, objtype=mujoco.mjtObj.mjOBJ_JOINT)
     rack.name1, rack.name2 = FINGER_JOINTS
     rack.data[:5] = (0, 1, 0, 0, 0)

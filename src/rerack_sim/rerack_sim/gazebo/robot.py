@@ -17,11 +17,11 @@ ARM_GAINS = dict(
 ROTOR_KG_M2 = 0.001
 # Gazebo cannot gear the fingers together. This spring just reaches the effort limit on a handle,
 # so it centres the load; with a stiffer one both fingers saturate and the load drifts sideways.
-FINGER_N_M = 70.0
-FINGER_DAMPING_N_S_M = 4.0
+FINGER_N_M = 890.0
+FINGER_DAMPING_N_S_M = 8.0
 # Moved from the hand to each finger, which at its own 1 g no servo can hold steady. Damping the
 # joint instead would hide most of the squeeze from the contact solver.
-RACK_KG = 0.02
+RACK_KG = 0.05
 # A wide cylinder meets the floor at both rims and scrubs in turns; a tyre meets it once.
 TREAD_M = 0.001
 # The lidar samples a coarse depth picture. A level beam takes the row below the horizon, and so
@@ -60,7 +60,7 @@ def _adapt_finger(urdf: Element, name: str) -> None:
     for link, change in ((finger, RACK_KG), (hand, -RACK_KG)):
         (mass,) = link.findall("inertial/mass")
         mass.set("value", str(float(mass.attrib["value"]) + change))
-    # The mass stays where it was, because the shoulder has no torque to spare.
+    # The mass stays where it was, and so the arm's balance.
     centre_x = float(hand.findall("inertial/origin")[0].attrib["xyz"].split()[0])
     offset_x = centre_x - robot_model().joints[name].origin[0]
     finger.findall("inertial/origin")[0].set("xyz", f"{offset_x} 0 0")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rerack_core.body import ArmTrajectory, Command
-from rerack_core.geometry import Array
+from rerack_core.geometry import Array, lengths
 from rerack_core.robot_model import FINGER_JOINTS
 from rerack_core.skill import Code
 from rerack_skills.arm.trajectory import timed
@@ -14,8 +14,13 @@ from rerack_skills.stepper import STAND_STILL, SkillError, Steps
 CARRY = np.array([0.0, -0.1, -0.7, 0.8])
 # From the shoulder, with the fingers drawn back clear of a docked dumbbell.
 READY_REACH_M = 0.19
-# Any quicker, the shoulder runs out of torque and lags, which tips the load.
+# Any quicker, a heavy load swings in the fingers.
 LIFTING_PACE = 0.45
+# From the axle to the handle. Nearer, the base could touch the lower cube; further, a heavy load
+# would lift the robot's tail.
+REACH_M = 0.23
+LIFTED_M = 0.04
+SET_DOWN_RAD = (0.0, 0.25, -0.25, 0.5, -0.5)  # bearings at which a load clears the base's corners
 ARRIVED_RAD = 0.035
 SETTLE_S = 2.0
 GRIPPER_DEADLINE_S = 3.0
@@ -55,6 +60,21 @@ def stow(robot: Robot) -> Steps[None]:
     else:
         yield from open_gripper(robot)
         yield from move_to(robot, joints_for(robot, ready_point(robot)))
+
+
+def stand_load_down(robot: Robot) -> Steps[None]:
+    """Stand the load where there is most room, and draw back. It needs no sensor but the joints."""
+    points = [
+        robot.pose.to_parent(REACH_M * np.array([np.cos(a), np.sin(a)])) for a in SET_DOWN_RAD
+    ]
+    obstacles, enough_m = robot.world.obstacles(), robot.sizes.cube_m
+    rooms_m = [lengths(obstacles - point).min(initial=enough_m) for point in points]
+    if max(rooms_m) < robot.sizes.cube_m / 2:
+        raise SkillError(Code.BLOCKED, "has no room to put its load down")
+    joints = joints_for(robot, grasp_point(robot, points[np.argmax(rooms_m)]))
+    yield from follow(robot, timed(np.array([robot.arm_joints, joints]), LIFTING_PACE))
+    yield from open_gripper(robot)
+    yield from move_straight(robot, ready_point(robot, joints[0]))
 
 
 def move_to(robot: Robot, goal: Array) -> Steps[None]:

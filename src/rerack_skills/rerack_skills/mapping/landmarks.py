@@ -26,6 +26,8 @@ SURE_TO_SEE_M = 1.8
 MOST_SLACK_M = 0.12
 # This near a tie between two faces, a block keeps the front that it had.
 FRONT_STICKS_RAD = math.radians(7)
+# Where that one is closed, the other may be this far from a tie. Up to 10 degrees would count.
+OTHER_FRONT_RAD = math.radians(9)
 UNSURE_LIFETIME_S = 60.0
 FALLEN = "fallen "
 
@@ -49,6 +51,7 @@ class _Track:
     is_followed: bool = False  # found in the latest sweep
     misses: int = 0
     front_yaw: float | None = None
+    front_tie_rad: float = FRONT_STICKS_RAD
 
     @property
     def label(self) -> str:
@@ -107,6 +110,18 @@ class Landmarks:
     def exact_poses(self) -> list[tuple[str, Pose]]:
         """Everything that the lidar has measured, whether or not its label is sure."""
         return [(track.label, self._pose(track)) for track in self._tracks if track in self._filter]
+
+    def take_other_front(self, label: str) -> bool:
+        """Turn to the other face of a block that has two fronts. Returns whether it has."""
+        track = self._best(label)
+        if track is None or not track.is_block or track not in self._filter:
+            return False
+        yaw = self._describe(track).pose.yaw
+        fronts = front_of(self._pose(track), np.zeros(2), OTHER_FRONT_RAD)
+        if len(fronts) > 1:
+            track.front_yaw = max(fronts, key=lambda front: abs(wrap(front.yaw - yaw))).yaw
+            track.front_tie_rad = OTHER_FRONT_RAD
+        return len(fronts) > 1
 
     def forget(self, label: str) -> None:
         for track in [track for track in self._tracks if track.label == label]:
@@ -220,7 +235,7 @@ class Landmarks:
     def _describe(self, track: _Track) -> Landmark:
         pose = self._pose(track)
         if track.is_block and track in self._filter:
-            fronts = front_of(pose, np.zeros(2), FRONT_STICKS_RAD)
+            fronts = front_of(pose, np.zeros(2), track.front_tie_rad)
             before = fronts[0].yaw if track.front_yaw is None else track.front_yaw
             pose = min(fronts, key=lambda front: abs(wrap(front.yaw - before)))
             track.front_yaw = pose.yaw

@@ -18,11 +18,11 @@ _OUTLIER = 12.0
 
 
 class PoseFilter:
-    """The map frame is where the robot stood at its first odometry. Landmarks are poses."""
+    """The map frame is `start`, a pose in the odometry's frame. Landmarks are poses."""
 
-    def __init__(self, odometry: Pose) -> None:
+    def __init__(self, odometry: Pose, start: Pose) -> None:
         self._odometry = odometry
-        self._mean = np.zeros(_ROBOT_SIZE)
+        self._mean = np.r_[odometry.relative_to(start), np.zeros(len(_ERROR_SIGMAS))]
         self._covariance = np.diag(np.square([0, 0, 0, *_ERROR_SIGMAS]))
         self._keys: list[object] = []
 

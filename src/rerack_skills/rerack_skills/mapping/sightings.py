@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rerack_core.body import Box, Detection, Intrinsics
+from rerack_core.body import Box, Detection, Intrinsics, View
 from rerack_core.geometry import Array, Pose, lengths, wrap
 from rerack_core.props import PropSizes
 from rerack_core.robot_model import robot_model
@@ -18,6 +18,7 @@ from rerack_skills.mapping.sweep import Post, Sweep
 UNKNOWN = 10.0  # a sigma that says nothing
 STEEPEST_FACE_RAD = math.radians(65)
 RANGE_BY_SIZE_ERROR = 0.2
+TOUCHING_PX = 6  # the blur between two colours
 
 
 @dataclass(frozen=True)
@@ -29,26 +30,47 @@ class Sighting:
 
 
 def sight(
-    detection: Detection, camera: Pose, intrinsics: Intrinsics, sweep: Sweep, sizes: PropSizes
+    detection: Detection, camera: Pose, view: View, sweep: Sweep, sizes: PropSizes
 ) -> Sighting | None:
-    box = detection.box
+    """None if too little of the thing shows to place it."""
+    box, intrinsics = detection.box, view.intrinsics
     slope = (intrinsics.centre_x - box.x - box.width / 2) / intrinsics.focal
     ray = camera.compose(Pose(yaw=math.atan(slope)))
     range_per_height = intrinsics.focal / box.height * math.hypot(1, slope)
     if detection.label.isdigit():
         return _sight_block(ray, range_per_height * sizes.digit_height_m, sweep, sizes)
+    half_angle = box.width / 2 / intrinsics.focal / (1 + slope**2)
+    is_cut = _is_cut(box, intrinsics) or is_top_hidden(detection, view)
     if _lies_flat(box, intrinsics):
-        is_whole = 1 < box.x < intrinsics.width - box.width - 1 and not _is_cut(box, intrinsics)
-        rough = _rough(ray, (range_per_height + 1) * sizes.cube_m, sizes.cube_m)
-        return replace(rough, is_fallen=True) if is_whole else None
+        range_m = (range_per_height + 1) * sizes.cube_m
+        # With its top hidden, a standing one looks the same, but only that has a handle to scan.
+        has_handle = any(
+            post.is_handle and math.dist(post.centre, ray.to_parent((range_m, 0))) < sizes.cube_m
+            for post in sweep.posts
+        )
+        if is_cut or has_handle or not 1 < box.x < intrinsics.width - box.width - 1:
+            return None
+        return replace(_rough(ray, range_m, sizes.cube_m), is_fallen=True)
     range_m = range_per_height * sizes.dumbbell_height_m + sizes.cube_m / 2
     if box.y + box.height < intrinsics.centre_y:
         # Its foot is hidden, so only the height of its top above the horizon tells the range.
         top_m = sizes.dumbbell_height_m - robot_model().position_of("camera_rgb_frame")[2]
         by_top_m = range_per_height * box.height / (intrinsics.centre_y - box.y) * top_m
         range_m = min(range_m, by_top_m + sizes.cube_m / 2)
-    half_angle = box.width / 2 / intrinsics.focal / (1 + slope**2)
-    return _sight_dumbbell(ray, range_m, _is_cut(box, intrinsics), half_angle, sweep)
+    return _sight_dumbbell(ray, range_m, is_cut, half_angle, sweep)
+
+
+def is_top_hidden(detection: Detection, view: View) -> bool:
+    """Whether something of another colour hangs down to it, as the robot's own load does."""
+    box = detection.box
+    return any(
+        other.box.y < box.y <= other.box.y + other.box.height + TOUCHING_PX
+        and other.box.y + other.box.height < box.y + box.height
+        and other.box.x < box.x + box.width
+        and box.x < other.box.x + other.box.width
+        for other in view.detections
+        if not other.label.isdigit() and other.box.width > box.width
+    )
 
 
 def sight_post(post: Post) -> Sighting:

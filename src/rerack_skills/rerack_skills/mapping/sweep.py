@@ -19,6 +19,7 @@ class Post:
     centre: Array
     range_m: float
     sigma_m: float
+    is_handle: bool  # or else as wide as a cube
 
 
 class Sweep:
@@ -86,4 +87,4 @@ class Sweep:
         towards = points.mean(axis=0) - self.lidar.xy
         centre = self.lidar.xy + towards / np.linalg.norm(towards) * (range_m + depth_m)
         sigma_m = 0.003 + 0.008 * range_m + (0 if is_handle else 0.025)
-        return Post(centre, range_m + depth_m, sigma_m)
+        return Post(centre, range_m + depth_m, sigma_m, is_handle)

@@ -1,11 +1,12 @@
 """All that the robot knows of its surroundings, kept up to date from its readings."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rerack_core.body import Odometry, Readings, Scan, View
+from rerack_core.body import Detection, Odometry, Readings, Scan, View
 from rerack_core.geometry import Array, Pose, Rectangle, lengths, wrap
 from rerack_core.props import PropSizes
 from rerack_core.robot_model import RobotModel
@@ -13,13 +14,16 @@ from rerack_skills.mapping.landmarks import Landmarks, fallen
 from rerack_skills.mapping.obstacles import Returns
 from rerack_skills.mapping.odometry_log import OdometryLog
 from rerack_skills.mapping.pose_filter import PoseFilter
-from rerack_skills.mapping.sightings import UNKNOWN, Sighting, sight
+from rerack_skills.mapping.posture import stands
+from rerack_skills.mapping.sightings import UNKNOWN, Sighting, is_top_hidden, sight
 from rerack_skills.mapping.slip import FEWEST_POINTS, slip_between, turn_between
 from rerack_skills.mapping.sweep import Sweep
 
 OWN_MARGIN_M = 0.02
 # In a quicker turn, a frame's late stamp would pass for a slip.
 SLOW_TURN_RAD = 0.15
+# In one frame, a dumbbell that is falling may be passing through upright.
+FRAMES_TO_STAND = 2  # in a row
 
 _CIRCLE = np.array([Pose(yaw=i * math.tau / 32).to_parent((1, 0)) for i in range(32)])
 _CORNERS = Rectangle(Pose(), 1, 1).corners()
@@ -29,18 +33,20 @@ _SQUARE = np.linspace(_CORNERS, np.roll(_CORNERS, 1, axis=0), 20, endpoint=False
 class WorldModel:
     """Poses and points are in the map frame, whose origin is where the robot started."""
 
-    def __init__(self, model: RobotModel, sizes: PropSizes, first: Odometry) -> None:
+    def __init__(self, model: RobotModel, sizes: PropSizes, first: Odometry, start: Pose) -> None:
         self._model = model
         self._sizes = sizes
         self._lidar = Pose(*model.position_of("base_scan")[:2])
         self._camera = Pose(*model.position_of("camera_rgb_frame")[:2])
         self._log = OdometryLog()
-        self._filter = PoseFilter(first.pose)
+        self._filter = PoseFilter(first.pose, start)
         self._surfaces, self._posts = Returns(), Returns()
         self._view_stamp_s = -math.inf
         self._seen: tuple[Pose, dict[str, Array]] = Pose(), {}  # the last camera, and its points
         self._obstacles: dict[str, Array] = {}
         self.landmarks = Landmarks(self._filter, sizes)
+        # Dumbbells that the robot has handled, and the frames that must yet show each standing.
+        self.unsteady: dict[str, int] = {}
         self.sweep: Sweep | None = None  # the last that saw anything
         self.view: View | None = None  # the last that was taken in
         self.view_camera = Pose()  # where that was taken from
@@ -66,6 +72,7 @@ class WorldModel:
     def remove_dumbbell(self, color: str, point: Array) -> None:
         """It has been picked up, and hides from the lidar that its place is free."""
         self.landmarks.forget(color)
+        self.unsteady[color] = FRAMES_TO_STAND
         for returns in (self._surfaces, self._posts):
             returns.clear_round(point, self._sizes.cube_m)
         self._obstacles.clear()
@@ -136,7 +143,8 @@ class WorldModel:
             (detection, sighting)
             for detection in view.detections
             if detection.label != held
-            and (sighting := sight(detection, camera, view.intrinsics, self.sweep, self._sizes))
+            and (sighting := sight(detection, camera, view, self.sweep, self._sizes))
+            and (sighting := self._with_posture(detection, sighting, view, camera))
         ]
         whole = {
             detection.label: sighting.pose.xy
@@ -148,7 +156,25 @@ class WorldModel:
         for detection, sighting in sighted:
             label = fallen(detection.label) if sighting.is_fallen else detection.label
             self.landmarks.vote(label, detection.confidence, sighting, view.stamp_s)
+        for color in self.unsteady:
+            if self.landmarks.find(fallen(color)):
+                self.landmarks.forget(color)
         self._obstacles.clear()
+
+    def _with_posture(
+        self, detection: Detection, sighting: Sighting, view: View, camera: Pose
+    ) -> Sighting | None:
+        """A dumbbell that was let go may lean on something, so it must be seen to stand."""
+        color = detection.label
+        if color not in self.unsteady or not sighting.is_exact:
+            return sighting
+        is_standing = stands(view, detection.box, camera.to_local(sighting.pose.xy)[0], self._sizes)
+        self.unsteady[color] = self.unsteady[color] - 1 if is_standing else FRAMES_TO_STAND
+        if not self.unsteady[color]:
+            del self.unsteady[color]
+        if is_standing is None or (not is_standing and is_top_hidden(detection, view)):
+            return None
+        return sighting if is_standing else replace(sighting, is_exact=False, is_fallen=True)
 
     def _watch_for_slip(self, camera: Pose, points: dict[str, Array], sweep: Sweep) -> None:
         """By the camera, where the lidar has too little in range."""
