@@ -85,7 +85,15 @@ def random_world(seed: int) -> Scenario:
     return world
 
 
+def awkward_world(seed: int) -> Scenario:
+    """A random world with loads up to 400 g, and tyres and fingers down to a tenth the grip."""
+    world, rng = random_world(seed), np.random.default_rng([seed, 2])
+    friction, mass = 0.1 * 12 ** rng.uniform(), rng.uniform(1, 8)
+    return replace(world, physics=replace(world.physics, friction=friction, mass=mass))
+
+
 LAYOUTS: dict[str, Callable[[int], Scenario]] = {
+    "awkward": awkward_world,
     "random": random_world,
     "shuffled": shuffled_course,
     "turned": turned_course,

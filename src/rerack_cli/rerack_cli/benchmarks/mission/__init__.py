@@ -20,9 +20,10 @@ def register(commands: Commands) -> None:
     add_seed(parser)
     parser.add_argument(
         "--layout",
-        choices=("random", "shuffled", "turned"),
+        choices=("random", "awkward", "shuffled", "turned"),
         default="random",
-        help="random worlds (the default), the course's 36 shuffles, or those turned and shifted",
+        help="random worlds (the default), those with heavy and slippery loads, the course's 36 "
+        "shuffles, or those turned and shifted",
     )
     parser.add_argument(
         "--faults", action="store_true", help="inject one recoverable fault in each"
