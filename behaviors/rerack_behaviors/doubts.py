@@ -6,6 +6,7 @@ from collections.abc import Callable
 from py_trees.common import Status
 
 from rerack_behaviors.call_skill import CallSkill
+from rerack_core.props import Kind
 from rerack_core.skill import Code, FloorPoint, Inspect, SkillClient
 
 BUDGET_S_PER_BLOCK = 12.0
@@ -34,7 +35,7 @@ class InspectDoubts(CallSkill):
         places = [
             FloorPoint(doubt.pose.x, doubt.pose.y)
             for doubt in (() if is_known else belief.doubts)
-            if doubt.label.isdigit()
+            if doubt.kind is Kind.DESTINATION
             and all(math.dist(doubt.pose[:2], old) > SAME_PLACE_M for old in self._inspected)
         ][: Inspect.MOST_TARGETS]
         self._goal = Inspect(tuple(places), BUDGET_S_PER_BLOCK * len(places))

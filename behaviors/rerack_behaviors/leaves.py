@@ -8,7 +8,7 @@ from rerack_behaviors.board import Leaf
 from rerack_behaviors.situation import Situation
 from rerack_core.mission import NO_DECISION, Decision
 from rerack_core.policy import Policy
-from rerack_core.props import name_of
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Code, Perceive
 
 ATTEMPTS_PER_MOVE = 4
@@ -23,21 +23,21 @@ def _status(is_true: object) -> Status:
 class ChooseMove(Leaf):
     """Asks the policy for its best legal move in the observed state. Fails when none is left."""
 
-    def __init__(self, namespace: str, policy: Policy, spot_m: float) -> None:
+    def __init__(self, namespace: str, policy: Policy) -> None:
         writes = ("move", "attempts", "given_up")
         super().__init__("Ask the policy", namespace, ("belief", "setback"), writes)
         self.decision = NO_DECISION
-        self._policy, self._spot_m = policy, spot_m
+        self._policy = policy
 
     def has_a_move(self) -> bool:
-        situation = Situation(self._policy, self.board.belief, self._spot_m)
+        situation = Situation(self._policy, self.board.belief)
         return len({*situation.placed(), *self.board.given_up}) < len(self._policy.task.colors)
 
     def update(self) -> Status:
         board = self.board
         if board.setback and board.setback.is_fatal:
             return Status.FAILURE
-        situation = Situation(self._policy, board.belief, self._spot_m)
+        situation = Situation(self._policy, board.belief)
         while move := situation.next_move(board.given_up, board.attempts):
             attempts = board.attempts.get(move.color, 0)
             if attempts < ATTEMPTS_PER_MOVE:
@@ -92,11 +92,9 @@ class MayKeepLoad(Leaf):
 class Report(Leaf):
     """Succeeds only if every dumbbell has been observed at its block, and names those that lack."""
 
-    def __init__(
-        self, namespace: str, policy: Policy, spot_m: float, clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, namespace: str, policy: Policy, clock: Callable[[], float]) -> None:
         super().__init__("All delivered?", namespace, reads=("belief", "setback", "given_up"))
-        self._policy, self._spot_m, self._clock = policy, spot_m, clock
+        self._policy, self._clock = policy, clock
         self._settled_s = 0.0
 
     def initialise(self) -> None:
@@ -110,9 +108,9 @@ class Report(Leaf):
         if self._clock() < self._settled_s:
             self.feedback_message = "letting the last one settle"
             return Status.RUNNING
-        placed = Situation(self._policy, board.belief, self._spot_m).placed()
+        placed = Situation(self._policy, board.belief).placed()
         self.feedback_message = "; ".join(
-            f"gave up on {name_of(color)} [{reason}]"
+            f"gave up on {COURSE_PROPS[color].name} [{reason}]"
             for color, reason in board.given_up.items()
             if color not in placed
         )

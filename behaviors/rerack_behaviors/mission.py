@@ -17,7 +17,6 @@ from rerack_behaviors.leaves import ChooseMove
 from rerack_behaviors.tree import build_tree
 from rerack_core.mission import Progress, TreeRow
 from rerack_core.policy import Policy
-from rerack_core.props import COURSE_SIZES, PropSizes
 from rerack_core.skill import Goal, SkillCall, SkillClient
 from rerack_core.task import Task
 
@@ -34,11 +33,10 @@ class Mission:
         policy: Policy,
         client: SkillClient,
         clock: Callable[[], float],
-        sizes: PropSizes = COURSE_SIZES,
     ) -> None:
         self.namespace = f"mission_{next(_mission_numbers)}"  # of its blackboard
         self._board = open_board(self.namespace)
-        self.root = build_tree(policy, client, clock, sizes.spot_m, self.namespace)
+        self.root = build_tree(policy, client, clock, self.namespace)
         self._skills = [leaf for leaf in self.root.iterate() if isinstance(leaf, CallSkill)]
         self._chooser = next(leaf for leaf in self.root.iterate() if isinstance(leaf, ChooseMove))
         self._clock = clock

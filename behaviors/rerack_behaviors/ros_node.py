@@ -20,7 +20,7 @@ from rerack_interfaces import msg
 from rerack_ros import topics
 from rerack_ros.messages.mission import progress_message
 from rerack_ros.messages.records import message_of
-from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
+from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, run
 from rerack_ros.origin import keep_origin
 from rerack_ros.skill_client import ActionSkills
 
@@ -35,10 +35,10 @@ class TreeNode(RerackNode):
         super().__init__("tree", **options)
         if not self.settings["policy"]:
             raise InputError("the tree has no policy. Set the parameter 'policy' to a policy file.")
-        policy, sizes = load_policy(Path(self.settings["policy"])), prop_sizes(self)
+        policy = load_policy(Path(self.settings["policy"]))
         self._skills = ActionSkills(self, self.settings["server_timeout_s"])
         self._control = control = MissionControl(
-            lambda: Mission(policy, self._skills, lambda: now_s(self), sizes), self._report
+            lambda: Mission(policy, self._skills, lambda: now_s(self)), self._report
         )
         self._watched = self._open_to_watchers() if self.settings["watchable"] else None
         self._server = MissionServer(self, control)

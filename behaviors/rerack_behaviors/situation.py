@@ -5,7 +5,6 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from rerack_core.geometry import Pose
 from rerack_core.policy import Policy
 from rerack_core.skill import Belief
 from rerack_core.task import Move, Placed
@@ -20,7 +19,6 @@ IN_THE_WAY_M = 0.3
 class Situation:
     policy: Policy
     belief: Belief
-    spot_m: float
 
     def placed(self) -> Placed:
         """The dumbbells that stand where the policy wants them. Any other counts as unmoved."""
@@ -70,8 +68,7 @@ class Situation:
     def _where(self, label: str) -> Point | None:
         """A dumbbell's place, or a block's spot."""
         landmark = self.belief.find(label)
-        offset = Pose(self.spot_m if label.isdigit() else 0.0)
-        return landmark.pose.compose(offset)[:2] if landmark else None
+        return landmark.spot[:2] if landmark else None
 
     def _gap_m(self, color: str, block: int) -> float:
         dumbbell, spot = self._where(color), self._where(str(block))

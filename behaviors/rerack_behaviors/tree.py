@@ -35,7 +35,7 @@ class RepeatWhile(Decorator):
 
 
 def build_tree(
-    policy: Policy, client: SkillClient, clock: Callable[[], float], spot_m: float, namespace: str
+    policy: Policy, client: SkillClient, clock: Callable[[], float], namespace: str
 ) -> Behaviour:
     def skill(name: str, goal_for: Callable[[Move], Goal]) -> Behaviour:
         return CallSkill(name, namespace, client, clock, goal_for)
@@ -66,7 +66,7 @@ def build_tree(
         ),
         skill("Look again", lambda _: Perceive()),
     )
-    choose = ChooseMove(namespace, policy, spot_m)
+    choose = ChooseMove(namespace, policy)
     one_move = _all_of(
         "One move",
         choose,
@@ -77,7 +77,7 @@ def build_tree(
         "Mission",
         FailureIsSuccess("Survey", skill("Look round", lambda _: Perceive(everything, stay=True))),
         RepeatWhile("While a move is left", one_move, choose.has_a_move),
-        Report(namespace, policy, spot_m, clock),
+        Report(namespace, policy, clock),
     )
 
 

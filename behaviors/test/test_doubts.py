@@ -9,13 +9,14 @@ from py_trees.common import Status
 from rerack_behaviors.board import open_board
 from rerack_behaviors.doubts import InspectDoubts
 from rerack_behaviors.mission import outline
+from rerack_core.props import COURSE_PROPS
 from rerack_core.geometry import Pose
 from rerack_core.skill import Belief, Code, Inspect, Landmark, Outcome
 from rerack_core.task import Move
 
-THREE = Landmark("3", Pose(3, 0), 0.9, 0.01)
-GLIMPSED_BLOCK = Landmark("8", Pose(-2, 1), 0.5, 0.3)
-GLIMPSED_DUMBBELL = Landmark("blue", Pose(1, 1), 0.5, 0.3)
+THREE = Landmark.of(COURSE_PROPS["3"], Pose(3, 0), 0.9, 0.01)
+GLIMPSED_BLOCK = Landmark.of(COURSE_PROPS["8"], Pose(-2, 1), 0.5, 0.3)
+GLIMPSED_DUMBBELL = Landmark.of(COURSE_PROPS["blue"], Pose(1, 1), 0.5, 0.3)
 
 
 class Stage:

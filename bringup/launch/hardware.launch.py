@@ -17,7 +17,7 @@ from rerack_bringup.doctor import doctor_node
 from rerack_bringup.graph import RosNode, python_command
 from rerack_bringup.launching import Launch, argument, description, switch
 from rerack_core.errors import InputError
-from rerack_core.prop_sizes import load_sizes
+from rerack_core.prop_sizes import load_props
 from rerack_ros.doctor.checks import OPENCR
 from rerack_ros.programs import HOLDING_INTERRUPTS
 from rerack_skills.vision.color_ranges import load_color_ranges
@@ -57,18 +57,22 @@ def build(launch: Launch) -> list[Action]:
     )
     # Read now, so that a mistake shows before any driver starts.
     if props:
-        load_sizes(props)
+        load_props(props)
     if colors:
         load_color_ranges(colors)
-    tree = {"props": str(props or "")}
-    skills = {**tree, "colors": str(colors or ""), "compressed": compressed, "park_at_exit": True}
+    skills = {
+        "props": str(props or ""),
+        "colors": str(colors or ""),
+        "compressed": compressed,
+        "park_at_exit": True,
+    }
     doctor = doctor_node(sim_time=False, wait_s=int(launch["wait"]), compressed=compressed)
     return [
         SetLaunchConfiguration("sigterm_timeout", str(ENDING_S)),
         *(_base(launch) if launch.flag("base") else []),
         *_sensors(launch),
         launch.node(GRIPPER.under(*_after_the_skills(launch))),
-        *launch.mission(doctor, sim_time=False, skills=skills, tree=tree),
+        *launch.mission(doctor, sim_time=False, skills=skills),
     ]
 
 

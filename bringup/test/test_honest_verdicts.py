@@ -96,11 +96,11 @@ def test_a_dumbbell_half_hidden_by_the_load_gains_no_fallen_twin():
 
     def note(run):
         belief = run.host.belief
-        seen.update(thing.label for thing in (*belief.landmarks, *belief.doubts))
+        seen.update((thing.label, thing.state) for thing in (*belief.landmarks, *belief.doubts))
         return run.body.stage.time_s > 15
 
     Run(load_scenario(), note)
-    assert seen == {"red", "green", "blue", "1", "2", "3"}
+    assert seen == {(label, "standing") for label in ("red", "green", "blue", "1", "2", "3")}
 
 
 @pytest.mark.parametrize("stage", ["grasping", "driving to block 1"])

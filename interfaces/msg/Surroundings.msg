@@ -10,6 +10,4 @@ float64 angle_step_rad
 float64 range_min_m
 float64 range_max_m
 float32[] ranges  # empty while the lidar is silent
-float64 block_m  # the props' sizes
-float64 cube_m
-float64 spot_m
+float64 load_width_m  # of what is held, or 0

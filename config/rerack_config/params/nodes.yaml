@@ -20,7 +20,6 @@ watchdog:
 tree:
   ros__parameters:
     policy: ""                # a policy file
-    props: ""                 # a file of prop sizes
     watchable: false          # run under py_trees_ros, for its watchers and its viewer
     autostart: false          # start without a call to /rerack/start
     rate_hz: 25.0

@@ -30,7 +30,7 @@ from rerack_core.learning.progress import load_progress, save_progress
 from rerack_core.learning.settings import Settings
 from rerack_core.policy import save_policy
 from rerack_core.policy_files import load_policy
-from rerack_core.prop_sizes import load_sizes
+from rerack_core.prop_sizes import load_props
 from rerack_core.scenario import load_scenario
 from rerack_gym.gesture.keyframes import load_keyframes
 from rerack_gym.gesture.policy import load_gesture_policy
@@ -101,7 +101,7 @@ def replay(path):
 READERS = {
     rerack_config.COURSE_SCENARIO: load_scenario,
     PARAMS / "colors.yaml": load_color_ranges,
-    PARAMS / "props.yaml": load_sizes,
+    PARAMS / "props.yaml": load_props,
     "policy.json": load_policy,
     "q_matrix.csv": load_policy,
     "progress.json": lambda path: load_progress(path, COURSE.task, COURSE.reward),

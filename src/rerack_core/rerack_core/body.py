@@ -103,6 +103,15 @@ class JointStates:
 
 
 @dataclass(frozen=True)
+class Mounts:
+    """Where the sensors are on the robot, in base_footprint."""
+
+    lidar: Pose
+    camera: Pose
+    camera_height_m: float
+
+
+@dataclass(frozen=True)
 class Readings:
     """The latest of each sensor, or None before its first message."""
 
@@ -111,6 +120,7 @@ class Readings:
     scan: Scan | None
     view: View | None
     joints: JointStates | None
+    mounts: Mounts | None = None  # if the robot tells them; otherwise the URDF's hold
 
 
 @dataclass(frozen=True)

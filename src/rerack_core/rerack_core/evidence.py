@@ -40,9 +40,7 @@ class Surroundings:
     range_min_m: float
     range_max_m: float
     ranges: array.array  # type: ignore[type-arg]  # float32; empty while the lidar is silent
-    block_m: float
-    cube_m: float
-    spot_m: float
+    load_width_m: float  # of what is held, or 0
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 """The file that gives the sizes of real props."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from rerack_core.props import COURSE_SIZES, PropSizes
+from rerack_core.props import Catalogue, PropSizes
 from rerack_core.yaml_fields import read_yaml
 
 FORMAT_VERSION = 1
@@ -18,15 +17,15 @@ LIMITS_M = {
 }
 
 
-def load_sizes(path: Path) -> PropSizes:
+def load_props(path: Path) -> Catalogue:
     """A size that is left out is the course's. Raises InputError."""
     root = read_yaml(path, LIMIT_BYTES)
     fields = root.mapping(optional=("version", *LIMITS_M))
     if (version := fields.pop("version", None)) and version.integer(1, 999) > FORMAT_VERSION:
         version.fail("written for a newer Rerack. Upgrade Rerack to read it.")
-    sizes = replace(COURSE_SIZES, **{key: fields[key].number(*LIMITS_M[key]) for key in fields})
+    sizes = PropSizes(**{key: fields[key].number(*LIMITS_M[key]) for key in fields})
     if sizes.digit_height_m > sizes.block_m:
         root.fail("the digit is higher than its block. Give digit_height_m as well as block_m.")
-    if sizes.spot_m < sizes.block_m / 2 + sizes.dumbbell_radius_m:
+    if sizes.spot_m < sizes.block_m / 2 + sizes.catalogue().bulkiest_load.radius_m:
         root.fail("a dumbbell at spot_m would touch its block. Measure it from the block's centre.")
-    return sizes
+    return sizes.catalogue()

@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 
 import rerack_config
+from rerack_core.body import Mounts
 from rerack_core.geometry import Array, Pose, Rectangle
 
 ARM_JOINTS = ("joint1", "joint2", "joint3", "joint4")
@@ -91,6 +92,14 @@ class RobotModel:
     odometry: OdometrySpec
     camera: CameraSpec
     lidar: LidarSpec
+
+    @property
+    def mounts(self) -> Mounts:
+        """The sensors' places, as ROBOTIS builds the robot."""
+        lidar, camera = (
+            self.position_of(link).tolist() for link in ("base_scan", "camera_rgb_frame")
+        )
+        return Mounts(Pose(*lidar[:2]), Pose(*camera[:2]), camera[2])
 
     def position_of(self, link: str) -> Array:
         """A link's origin in base_footprint with every joint at zero."""

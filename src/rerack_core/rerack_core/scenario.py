@@ -9,7 +9,7 @@ import yaml
 import rerack_config
 from rerack_core.files import FileKind, replacing
 from rerack_core.geometry import FRONT_TIE_RAD, Pose, Rectangle, front_of
-from rerack_core.props import COLORS, COURSE_SIZES, LABELS
+from rerack_core.props import COLORS, COURSE_PROPS, LABELS
 from rerack_core.reachability import FloorPlan
 from rerack_core.robot_model import robot_model
 from rerack_core.task import FULL_REWARD, RewardRules, Task
@@ -147,14 +147,14 @@ class _Floor:
         self._props[name] = outline
 
     def check_fronts(self, scenario: Scenario, listing: Field) -> None:
-        start, sizes = scenario.robot.xy, COURSE_SIZES
+        start, load = scenario.robot.xy, COURSE_PROPS.bulkiest_load
         plan = FloorPlan(self.solids, start, self._base.width / 2)
         items = listing.items(1, len(LABELS))
         for item, (label, pose) in zip(items, scenario.blocks.items(), strict=True):
             fronts = front_of(pose, start, FRONT_TIE_RAD)
-            spots = [front.to_parent((sizes.spot_m, 0)) for front in fronts]
+            spots = [front.to_parent((COURSE_PROPS[str(label)].spot_m, 0)) for front in fronts]
             if label in scenario.goal.values() and not any(
-                plan.room_m(spot) > sizes.cube_m / 2 and plan.can_reach(spot, FULL_REACH_M)
+                plan.room_m(spot) > load.width_m / 2 and plan.can_reach(spot, FULL_REACH_M)
                 for spot in spots
             ):
                 x, y = spots[0]
@@ -181,10 +181,10 @@ def _read_dumbbells(listing: Field, floor: _Floor) -> dict[str, Pose]:
         if color in dumbbells:
             fields["color"].fail(f"a second {color} dumbbell. Give each its own colour.")
         dumbbells[color] = _read_pose(fields)
-        side = COURSE_SIZES.cube_m
-        outline = Rectangle(dumbbells[color], side, side)
-        floor.check_robot(item, f"the {color} dumbbell", outline, CLEAR_OF_ROBOT_M)
-        floor.claim(item, f"the {color} dumbbell", outline)
+        prop = COURSE_PROPS[color]
+        outline = Rectangle(dumbbells[color], prop.width_m, prop.width_m)
+        floor.check_robot(item, prop.name, outline, CLEAR_OF_ROBOT_M)
+        floor.claim(item, prop.name, outline)
     return dumbbells
 
 
@@ -199,10 +199,10 @@ def _read_blocks(listing: Field, floor: _Floor) -> tuple[dict[int, Pose], frozen
         blocks[label] = _read_pose(fields)
         if "tag" in fields and fields["tag"].flag():
             tagged.add(label)
-        side = COURSE_SIZES.block_m
-        outline = Rectangle(blocks[label], side, side)
-        floor.check_robot(item, f"block {label}", outline)
-        floor.claim(item, f"block {label}", outline)
+        prop = COURSE_PROPS[str(label)]
+        outline = Rectangle(blocks[label], prop.width_m, prop.width_m)
+        floor.check_robot(item, prop.name, outline)
+        floor.claim(item, prop.name, outline)
         floor.solids.append(outline)
     return blocks, frozenset(tagged)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from rerack_core.geometry import Pose
+from rerack_core.props import Kind, Prop, State
 
 
 @dataclass(frozen=True)
@@ -152,28 +153,49 @@ class Code(enum.IntEnum):
 
 @dataclass(frozen=True)
 class Landmark:
-    """A dumbbell or a block. A block's yaw looks out of its front.
-
-    The label is a digit, a colour, or for a dumbbell on its side "fallen" and a colour.
-    """
+    """A prop that the robot has seen. A destination's yaw looks out of its front."""
 
     label: str
     pose: Pose
     confidence: float
     sigma_m: float  # standard deviation of the position
+    kind: Kind
+    state: State
+    width_m: float
+    spot_m: float  # from a destination's centre to where things go
+
+    @classmethod
+    def of(
+        cls,
+        prop: Prop,
+        pose: Pose,
+        confidence: float = 1.0,
+        sigma_m: float = 0.0,
+        state: State = State.STANDING,
+    ) -> "Landmark":
+        """With the rest from the catalogue."""
+        return cls(
+            prop.label, pose, confidence, sigma_m, prop.kind, state, prop.width_m, prop.spot_m
+        )
+
+    @property
+    def spot(self) -> Pose:
+        """Where the gripper goes: in front of a destination, or else to the thing itself."""
+        return self.pose.compose(Pose(self.spot_m))
 
 
 @dataclass(frozen=True)
 class Belief:
-    """What the robot has sensed, in the map frame, whose origin is where the robot started."""
+    """What the robot has sensed, in the map frame, whose origin is where the mission started."""
 
     robot: Pose
     landmarks: tuple[Landmark, ...]
-    held: str = ""  # the colour in the gripper
+    held: str = ""  # the label of what is in the gripper
     doubts: tuple[Landmark, ...] = ()  # things whose label is not sure, each with its likeliest
 
-    def find(self, label: str) -> Landmark | None:
-        return next((landmark for landmark in self.landmarks if landmark.label == label), None)
+    def find(self, label: str, state: State = State.STANDING) -> Landmark | None:
+        """None if the robot knows of no such thing."""
+        return next((x for x in self.landmarks if (x.label, x.state) == (label, state)), None)
 
 
 @dataclass(frozen=True)

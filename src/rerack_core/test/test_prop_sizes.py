@@ -4,17 +4,17 @@ import pytest
 
 import rerack_config
 from rerack_core.errors import InputError
-from rerack_core.prop_sizes import load_sizes
-from rerack_core.props import COURSE_SIZES
+from rerack_core.prop_sizes import load_props
+from rerack_core.props import COURSE_PROPS, PropSizes
 
 
 def test_the_shipped_file_holds_the_courses_sizes():
-    assert load_sizes(rerack_config.ROOT / "params/props.yaml") == COURSE_SIZES
+    assert load_props(rerack_config.ROOT / "params/props.yaml") == COURSE_PROPS
 
 
 def test_a_size_left_out_is_the_courses(tmp_path):
     (path := tmp_path / "props.yaml").write_text("Cube_M: 0.1\n")
-    assert load_sizes(path) == replace(COURSE_SIZES, cube_m=0.1)
+    assert load_props(path) == PropSizes(cube_m=0.1).catalogue()
 
 
 @pytest.mark.parametrize(
@@ -30,4 +30,4 @@ def test_a_size_left_out_is_the_courses(tmp_path):
 def test_a_wrong_size_is_refused_with_its_cause(tmp_path, text, words):
     (path := tmp_path / "props.yaml").write_text(text)
     with pytest.raises(InputError, match=words):
-        load_sizes(path)
+        load_props(path)

@@ -58,7 +58,7 @@ class Display:
     def _show_map(self, robot: Robot) -> None:
         odom = robot.world.odometry_frame
         if self._landmarks.get_subscription_count():
-            self._landmarks.publish(landmark_markers(robot.belief().landmarks, odom, robot.sizes))
+            self._landmarks.publish(landmark_markers(robot.belief().landmarks, odom, robot.props))
         if self._path.get_subscription_count():
             header = Header(frame_id=topics.ODOM_FRAME)
             poses = [pose_message(pose.relative_to(odom)) for pose in (*self._driven, robot.pose)]

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -19,8 +18,6 @@ from rclpy.subscription import SubscriptionEventCallbacks
 
 import rerack_config
 from rerack_core.errors import InputError, MissingPartError
-from rerack_core.prop_sizes import load_sizes
-from rerack_core.props import COURSE_SIZES, PropSizes
 from rerack_ros.programs import ENDING_SIGNALS
 
 PARAMETERS = rerack_config.ROOT / "params/nodes.yaml"
@@ -56,10 +53,6 @@ class RerackNode(Node):
 
     def is_halted(self) -> bool:
         return True
-
-
-def prop_sizes(node: RerackNode) -> PropSizes:
-    return load_sizes(Path(node.settings["props"])) if node.settings["props"] else COURSE_SIZES
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_core.errors import InputError
+from rerack_core.prop_sizes import load_props
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Inspect
 from rerack_gym.look.inspection import inspect_skill
 from rerack_gym.skills import ROBOT_SKILLS
@@ -11,7 +13,7 @@ from rerack_interfaces.msg import Readiness
 from rerack_ros import topics
 from rerack_ros.body import RosBody
 from rerack_ros.display import Display
-from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, prop_sizes, run
+from rerack_ros.nodes import RerackNode, create_wall_timer, needing, now_s, run
 from rerack_ros.origin import SharedOrigin
 from rerack_ros.skill_server import SkillServer
 from rerack_skills.arm.motions import plan_directly
@@ -30,8 +32,9 @@ class SkillsNode(RerackNode):
         super().__init__("skills")
         self._nav2, self._moveit = self._open_nav2(), self._open_moveit()
         look_policy = Path(self.settings["look_policy"]) if self.settings["look_policy"] else None
+        props = load_props(Path(self.settings["props"])) if self.settings["props"] else COURSE_PROPS
         self._host = SkillHost(
-            prop_sizes(self),
+            props,
             self._nav2 or travel_directly,
             self._moveit or plan_directly,
             {**ROBOT_SKILLS, Inspect: inspect_skill(look_policy), Park: PARK},
@@ -40,7 +43,7 @@ class SkillsNode(RerackNode):
         self._origin = SharedOrigin(self, self._host)
         self._parking: Call | None = None
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
-        detector = make_detector(self.settings["reader"], colors)
+        detector = make_detector(self.settings["reader"], colors, props=props)
         self._body = RosBody(self, detector, compressed=self.settings["compressed"])
         self._server = SkillServer(
             self, self._host, self.settings["client_timeout_s"], ROBOT_SKILLS

@@ -6,7 +6,7 @@ import pytest
 
 from rerack_core.body import Box, Detection, Readings, View
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Belief, Landmark
 
 pytest.importorskip("rclpy")
@@ -23,11 +23,11 @@ pytestmark = pytest.mark.ros
 
 
 def test_rviz_gets_landmarks_and_the_path_in_the_odom_frame_and_an_annotated_image(graph):
-    landmarks = Landmark("red", Pose(1, 2), 0.9, 0.01), Landmark("3", Pose(3, 0), 0.9, 0.01)
+    landmarks = Landmark.of(COURSE_PROPS["red"], Pose(1, 2), 0.9, 0.01), Landmark.of(COURSE_PROPS["3"], Pose(3, 0), 0.9, 0.01)
     robot = SimpleNamespace(
         pose=Pose(1, 1),
         world=SimpleNamespace(odometry_frame=Pose(1, 0, math.pi / 2)),
-        sizes=COURSE_SIZES,
+        props=COURSE_PROPS,
         belief=lambda: Belief(Pose(), landmarks),
     )
     display, rviz, seen = Display(graph.node("skills")), graph.node("rviz"), {}

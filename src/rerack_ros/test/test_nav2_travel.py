@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rerack_core.body import Command, JointStates, Odometry, Readings
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_core.robot_model import ARM_JOINTS
 from rerack_core.skill import Code
 from rerack_ros.nav2.travel import travel_by_nav2
@@ -36,7 +36,7 @@ class Drive:
     def __init__(self, nav2, goal, start=(0, 0, 0), obstacles=()):
         self.odometry, self.commands = Pose(*start), []
         self.robot = Robot(
-            Odometry(0.0, self.odometry, 0, 0), JOINTS, self.odometry, COURSE_SIZES, None, None
+            Odometry(0.0, self.odometry, 0, 0), JOINTS, self.odometry, COURSE_PROPS, None, None
         )
         self.robot.world.obstacles = lambda _="": np.reshape(obstacles, (-1, 2))
         self.steps = travel_by_nav2(nav2, self.robot, goal)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from rerack_core.props import COURSE_SIZES, LABELS
+from rerack_core.props import COURSE_PROPS, LABELS
 from rerack_core.tags import tag_cells
 from rerack_sim.world import texture_of
 
@@ -29,7 +29,8 @@ def draw_tag_face(label: int) -> Image.Image:
 def _face_with(glyph: Image.Image) -> Image.Image:
     """Black on white, centred, at the course's height, with a thin outline round the face."""
     side = SIDE_PX * OVERSAMPLING
-    height = round(side * COURSE_SIZES.digit_height_m / COURSE_SIZES.block_m)
+    block = COURSE_PROPS.largest_destination
+    height = round(side * block.appearance.mark_height_m / block.width_m)
     glyph = glyph.resize((round(glyph.width * height / glyph.height), height))
 
     face = Image.new("L", (side, side), 255)

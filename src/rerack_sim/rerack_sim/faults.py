@@ -11,18 +11,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES, LABELS
+from rerack_core.props import COURSE_PROPS, LABELS, Triple
 from rerack_core.scenario import Scenario
 from rerack_sim.layouts import has_room_for_dumbbell, has_room_for_obstacle
-from rerack_sim.world import (
-    OBSTACLE_RGB,
-    Prop,
-    Quaternion,
-    Shape,
-    Triple,
-    dumbbell_name,
-    quaternion_of,
-)
+from rerack_sim.world import Quaternion, Solid, dumbbell_name, quaternion_of
 
 OUTAGE_S = 3.0
 SLIP_S = 2.0
@@ -30,9 +22,7 @@ MISREAD_S = 2.0
 BARRIER_SIZE = (0.25, 0.8, 0.4)
 # What a fault may bring into the world waits here, far out of sight.
 OFFSTAGE = Pose(500, 500)
-BARRIER = Prop(
-    "barrier", OFFSTAGE, BARRIER_SIZE[2] / 2, (Shape("box", BARRIER_SIZE, 0),), OBSTACLE_RGB
-)
+BARRIER = Solid.box("barrier", OFFSTAGE, BARRIER_SIZE)
 
 Script = Iterator[bool]
 
@@ -206,7 +196,7 @@ def _dumbbells_ahead(stage: Stage, within_m: float) -> Iterator[tuple[str, Pose]
 
 
 def _move_dumbbell(stage: Stage, color: str, pose: Pose, fallen: bool = False) -> None:
-    height_m = COURSE_SIZES.cube_m if fallen else COURSE_SIZES.dumbbell_height_m
+    height_m = COURSE_PROPS[color].width_m if fallen else COURSE_PROPS[color].height_m
     turned = quaternion_of(pose.yaw, roll=math.pi / 2 * fallen)
     stage.move_prop(dumbbell_name(color), (pose.x, pose.y, height_m / 2), turned)
 

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_core.scenario import Obstacle, Scenario
 from rerack_sim.layouts import has_room_for_obstacle, random_world
 from rerack_sim.world import texture_of
@@ -62,7 +62,8 @@ def _face(label: int, hardships: list[str], rng: np.random.Generator) -> Image.I
     if "small" in hardships:
         rim = 4
         inner = ImageOps.crop(face, rim)
-        side = round(inner.width * rng.uniform(*SMALL_M) / COURSE_SIZES.digit_height_m)
+        usual_m = COURSE_PROPS[str(label)].appearance.mark_height_m
+        side = round(inner.width * rng.uniform(*SMALL_M) / usual_m)
         face.paste(255, (rim, rim, face.width - rim, face.height - rim))
         corner = (face.width - side) // 2
         face.paste(inner.resize((side, side)), (corner, corner))

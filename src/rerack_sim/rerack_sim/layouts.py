@@ -9,9 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from rerack_core.geometry import FRONT_TIE_RAD, Array, Pose, Rectangle, front_of
-from rerack_core.props import COLORS, COURSE_SIZES, LABELS
+from rerack_core.props import COLORS, COURSE_PROPS, LABELS
 from rerack_core.scenario import Obstacle, Physics, Scenario, load_scenario
 
+DUMBBELL, BLOCK = COURSE_PROPS.bulkiest_load, COURSE_PROPS.largest_destination
 SHUFFLES = 36
 # Gaps that keep a world solvable by a robot 0.31 m wide that needs 0.48 m to turn round.
 PASSAGE_M = 0.55
@@ -101,7 +102,7 @@ LAYOUTS: dict[str, Callable[[int], Scenario]] = {
 
 
 def has_room_for_dumbbell(world: Scenario, pose: Pose) -> bool:
-    return _has_room(world, _square(pose, COURSE_SIZES.cube_m), BETWEEN_DUMBBELLS_M)
+    return _has_room(world, _square(pose, DUMBBELL.width_m), BETWEEN_DUMBBELLS_M)
 
 
 def has_room_for_obstacle(world: Scenario, size: tuple[float, float, float], pose: Pose) -> bool:
@@ -112,7 +113,7 @@ def has_room_for_obstacle(world: Scenario, size: tuple[float, float, float], pos
 def spots_of(world: Scenario, block: Pose) -> list[Array]:
     """Where the referee would take the block's dumbbell to belong: two places near a tie."""
     fronts = front_of(block, world.robot.xy, FRONT_TIE_RAD)
-    return [front.to_parent((COURSE_SIZES.spot_m, 0)) for front in fronts]
+    return [front.to_parent((BLOCK.spot_m, 0)) for front in fronts]
 
 
 def _in_slots(world: Scenario, colors: Iterable[str], labels: Iterable[int]) -> Scenario:
@@ -125,14 +126,14 @@ def _in_slots(world: Scenario, colors: Iterable[str], labels: Iterable[int]) -> 
 
 def _has_room_for_block(world: Scenario, pose: Pose) -> bool:
     spots = [Rectangle(Pose(*spot), 0, 0) for spot in spots_of(world, pose)]
-    outlines = [_square(pose, COURSE_SIZES.block_m), *spots]
+    outlines = [_square(pose, BLOCK.width_m), *spots]
     return all(_has_room(world, outline, PASSAGE_M) for outline in outlines)
 
 
 def _has_room(world: Scenario, outline: Rectangle, from_dumbbells_m: float) -> bool:
-    solids = [_square(pose, COURSE_SIZES.block_m) for pose in world.blocks.values()]
+    solids = [_square(pose, BLOCK.width_m) for pose in world.blocks.values()]
     solids += [Rectangle(box.pose, box.size[0], box.size[1]) for box in world.obstacles]
-    dumbbells = [_square(pose, COURSE_SIZES.cube_m) for pose in world.dumbbells.values()]
+    dumbbells = [_square(pose, DUMBBELL.width_m) for pose in world.dumbbells.values()]
     spots = [spot for pose in world.blocks.values() for spot in spots_of(world, pose)]
     return (
         all(_gap_m(outline, solid) > PASSAGE_M for solid in solids)

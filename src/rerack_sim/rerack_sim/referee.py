@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rerack_core.geometry import FRONT_TIE_RAD, Pose, front_of
 from rerack_core.mission import DumbbellVerdict, Verdict
+from rerack_core.props import HANDLE
 from rerack_core.robot_model import FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
-from rerack_sim.world import FLOOR, HANDLE, ROBOT, dumbbell_name
+from rerack_sim.world import FLOOR, ROBOT, dumbbell_name
 
 ZONE_OUT_M = (0.4, 0.9)
 ZONE_ASIDE_M = 0.4

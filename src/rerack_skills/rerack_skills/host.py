@@ -10,7 +10,7 @@ import numpy as np
 
 from rerack_core.body import Command, Readings
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES, PropSizes
+from rerack_core.props import COURSE_PROPS, Catalogue
 from rerack_core.skill import Belief, Code, Goal, NavigateToBlock, Outcome, Perceive, Pick, Place
 from rerack_skills.arm.motions import plan_directly
 from rerack_skills.arm.trajectory import timed
@@ -84,7 +84,7 @@ class SkillHost:
 
     def __init__(
         self,
-        sizes: PropSizes = COURSE_SIZES,
+        props: Catalogue = COURSE_PROPS,
         travel: Travel = travel_directly,
         plan_arm: ArmPlanner = plan_directly,
         skills: Mapping[type[Goal], Skill] = SKILLS,
@@ -92,7 +92,7 @@ class SkillHost:
     ) -> None:
         self.skills = skills
         self._origin = origin
-        self._settings = sizes, travel, plan_arm
+        self._settings = props, travel, plan_arm
         self._runs: list[_Run] = []  # the first runs; any others wait for a cancelled one to stop
         self._stepped_s = 0.0
         self.has_had_a_goal = False

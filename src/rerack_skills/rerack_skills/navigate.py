@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from rerack_core.geometry import Array
-from rerack_core.props import name_of
+from rerack_core.props import Prop
 from rerack_core.skill import Code, NavigateToBlock
 from rerack_skills.arm.motions import REACH_M, stow
 from rerack_skills.driving.approach import Lane, approach, go_and_look
 from rerack_skills.driving.manoeuvres import dock
-from rerack_skills.goals import checked_label
+from rerack_skills.goals import named_prop
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
@@ -16,37 +16,37 @@ DOCKING_RUN_M = 0.25
 
 
 def navigate_to_block(robot: Robot, goal: NavigateToBlock) -> Steps[str]:
-    label, load = checked_label(goal.target), robot.held
-    robot.landmark(label)
-    motion = together(_drive_and_dock(robot, label), stow(robot))
-    if (yield from until(lambda: robot.held != load, motion)):
-        raise SkillError(Code.NOT_HOLDING, f"dropped {name_of(load)}")
-    return f"docked at {name_of(label)}"
+    """Dock within the arm's reach of a destination's spot, or of a thing to pick up."""
+    target, load = named_prop(robot.props, goal.target), robot.load
+    robot.landmark(target.label)
+    motion = together(_drive_and_dock(robot, target), stow(robot))
+    if (yield from until(lambda: load and not robot.held, motion)) and load:
+        raise SkillError(Code.NOT_HOLDING, f"dropped {load.name}")
+    return f"docked at {target.name}"
 
 
-def _drive_and_dock(robot: Robot, label: str) -> Steps[None]:
-    landmarks, is_block = robot.world.landmarks, label.isdigit()
+def _drive_and_dock(robot: Robot, target: Prop) -> Steps[None]:
+    landmarks, label = robot.world.landmarks, target.label
 
     def is_certain() -> bool:
-        return landmarks.is_exact(label) and (landmarks.is_confirmed(label) or not is_block)
-
-    robot.stage = f"driving to {name_of(label)}"
-    look = go_and_look(robot, lambda: robot.landmark(label).pose.xy, is_block)
-    if not (yield from until(is_certain, look)):
-        landmarks.forget(label)
-        raise SkillError(Code.NOT_FOUND, f"{name_of(label)} is not where it seemed to be")
+        is_read = landmarks.is_confirmed(label) or not target.is_destination
+        return landmarks.is_exact(label) and is_read
 
     def docking() -> Steps[None]:
-        return come_within_reach(
-            robot, lambda: robot.target_point(label), "" if is_block else label
-        )
+        standing_there = "" if target.is_destination else label
+        return come_within_reach(robot, lambda: robot.target_point(label), standing_there)
 
+    robot.stage = f"driving to {target.name}"
+    look = go_and_look(robot, lambda: robot.landmark(label).pose.xy, target)
+    if not (yield from until(is_certain, look)):
+        landmarks.forget(label)
+        raise SkillError(Code.NOT_FOUND, f"{target.name} is not where it seemed to be")
     try:
         yield from docking()
     except SkillError as error:
         if error.code != Code.BLOCKED or not landmarks.take_other_front(label):
             raise
-        robot.stage = f"driving to the other front of {name_of(label)}"
+        robot.stage = f"driving to the other front of {target.name}"
         yield from docking()
 
 

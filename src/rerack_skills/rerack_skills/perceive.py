@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 
 from rerack_core.geometry import Array, Pose
-from rerack_core.props import name_of
+from rerack_core.props import Prop, State
 from rerack_core.skill import Code, Perceive
 from rerack_skills.arm.motions import stow
 from rerack_skills.driving.approach import go_and_look
 from rerack_skills.driving.manoeuvres import halt, turn
-from rerack_skills.goals import checked_label
-from rerack_skills.mapping.landmarks import fallen
+from rerack_skills.goals import named_prop
 from rerack_skills.mapping.viewpoints import next_viewpoint
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
@@ -22,15 +21,16 @@ SAME_PLACE_M = 0.5
 
 
 def perceive(robot: Robot, goal: Perceive) -> Steps[str]:
-    targets = [checked_label(target) for target in goal.targets]
+    """Find the goal's targets, or look round once."""
+    targets = [named_prop(robot.props, target) for target in goal.targets]
     landmarks = robot.world.landmarks
     deadline_s = robot.time_s + SEARCH_DEADLINE_S
 
-    def unknown() -> list[str]:
-        return [label for label in targets if label != robot.held and not landmarks.find(label)]
+    def unknown() -> list[Prop]:
+        return [p for p in targets if p.label != robot.held and not landmarks.find(p.label)]
 
-    def missing() -> list[str]:
-        return [label for label in unknown() if not landmarks.is_confirmed(fallen(label))]
+    def missing() -> list[Prop]:
+        return [p for p in unknown() if not landmarks.is_confirmed(p.label, State.FALLEN)]
 
     if goal.stay or not targets:
         yield from until(lambda: targets and not unknown(), _look_round(robot, 1.0))
@@ -46,13 +46,13 @@ def perceive(robot: Robot, goal: Perceive) -> Steps[str]:
     return f"found {_names(targets)}"
 
 
-def _names(labels: list[str]) -> str:
-    return " and ".join(map(name_of, labels))
+def _names(props: list[Prop]) -> str:
+    return " and ".join(prop.name for prop in props)
 
 
-def _search(robot: Robot, missing: Callable[[], list[str]]) -> Steps[None]:
+def _search(robot: Robot, missing: Callable[[], list[Prop]]) -> Steps[None]:
     """Ends when no place is left that would show anything new."""
-    if robot.world.landmarks.lost.intersection(missing()):
+    if robot.world.landmarks.lost.intersection(prop.label for prop in missing()):
         robot.viewpoints.clear()  # it may be where the robot has already looked
     inspected: list[Array] = []
     unreachable: list[Array] = []
@@ -62,7 +62,7 @@ def _search(robot: Robot, missing: Callable[[], list[str]]) -> Steps[None]:
             inspected.append(doubt[1])
             yield from _unless_blocked(_inspect(robot, *doubt))
             continue
-        viewpoint = next_viewpoint(robot.world, robot.viewpoints, unreachable, robot.sizes)
+        viewpoint = next_viewpoint(robot.world, robot.viewpoints, unreachable)
         if viewpoint is None:
             return
         if not (yield from _unless_blocked(_look_from(robot, viewpoint))):
@@ -70,27 +70,27 @@ def _search(robot: Robot, missing: Callable[[], list[str]]) -> Steps[None]:
 
 
 def _next_doubt(
-    robot: Robot, missing: list[str], inspected: list[Array]
-) -> tuple[str, Array] | None:
+    robot: Robot, missing: list[Prop], inspected: list[Array]
+) -> tuple[Prop, Array] | None:
     """The nearest thing that has been glimpsed, and could be a missing one."""
-    lacks_a_block = any(label.isdigit() for label in missing)
-    suspects = {*missing, *map(fallen, missing)}
+    # One mark may be misread as another.
+    lacks_a_mark = any(prop.appearance.mark for prop in missing)
     doubts = [
-        (label, point)
-        for label, point in robot.world.landmarks.doubts()
-        if (label in suspects or (label.isdigit() and lacks_a_block))
+        (prop, point)
+        for prop, point in robot.world.landmarks.doubts()
+        if (prop in missing or (prop.appearance.mark and lacks_a_mark))
         and all(math.dist(point, other) > SAME_PLACE_M for other in inspected)
     ]
     return min(doubts, key=lambda doubt: math.dist(doubt[1], robot.pose[:2]), default=None)
 
 
-def _inspect(robot: Robot, label: str, point: Array) -> Steps[None]:
+def _inspect(robot: Robot, prop: Prop, point: Array) -> Steps[None]:
     def is_settled() -> bool:
         doubts = robot.world.landmarks.doubts()
         return all(math.dist(point, other) > SAME_PLACE_M for _, other in doubts)
 
-    robot.stage = f"taking a closer look at {name_of(label)}"
-    yield from until(is_settled, go_and_look(robot, lambda: point, label.isdigit()))
+    robot.stage = f"taking a closer look at {prop.name}"
+    yield from until(is_settled, go_and_look(robot, lambda: point, prop))
 
 
 def _look_from(robot: Robot, viewpoint: Array) -> Steps[None]:

@@ -5,17 +5,16 @@ import math
 import numpy as np
 
 from rerack_core.geometry import Array, Pose, lengths
-from rerack_core.props import name_of
+from rerack_core.props import Kind, Prop, State
 from rerack_core.skill import Code, Place
 from rerack_skills.arm import motions
 from rerack_skills.driving.manoeuvres import back_away
-from rerack_skills.goals import DIGITS, checked_label
-from rerack_skills.mapping.landmarks import fallen
+from rerack_skills.goals import named_prop
 from rerack_skills.navigate import come_within_reach
 from rerack_skills.robot import UNKNOWN_LOAD, Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
-ASIDE = "0"
+ASIDE = 0  # in place of a block's number
 ASIDE_ROOM_M = 0.7
 # Far enough that the base can turn round without its tail touching the dumbbell.
 BACK_AWAY_M = 0.14
@@ -24,21 +23,23 @@ CHECK_S = 7.0  # time for two frames from the slowest camera that the skills acc
 
 
 def place(robot: Robot, goal: Place) -> Steps[str]:
-    label, color = checked_label(str(goal.block), (ASIDE, *DIGITS)), robot.held
-    if not color:
+    """Stand the load on the spot that the robot has docked at, or out of the way."""
+    is_aside = goal.block == ASIDE
+    block = None if is_aside else named_prop(robot.props, str(goal.block), Kind.DESTINATION)
+    if not (load := robot.load):
         raise SkillError(Code.NOT_HOLDING, "holds nothing")
-    if label == ASIDE:
+    if block is None:
         robot.stage = "looking for room"
         point = _out_of_the_way(robot)
         yield from come_within_reach(robot, lambda: point)
-        yield from _set_down(robot, point)
-        return f"put {name_of(color)} down"
+        yield from _set_down(robot, load, point)
+        return f"put {load.name} down"
 
-    yield from _set_down(robot, robot.target_point(label))
-    error_m = math.dist(robot.target_point(color), robot.target_point(label))
+    yield from _set_down(robot, load, robot.target_point(block.label))
+    error_m = math.dist(robot.target_point(load.label), robot.target_point(block.label))
     if error_m > ON_THE_SPOT_M:
-        raise SkillError(Code.MISPLACED, f"{name_of(color)} is {error_m:.2f} m off the spot")
-    return f"{name_of(color)} stands at {name_of(label)}"
+        raise SkillError(Code.MISPLACED, f"{load.name} is {error_m:.2f} m off the spot")
+    return f"{load.name} stands at {block.name}"
 
 
 def free_the_gripper(robot: Robot) -> Steps[None]:
@@ -50,36 +51,35 @@ def free_the_gripper(robot: Robot) -> Steps[None]:
         robot.stage = ""
 
 
-def _set_down(robot: Robot, point: Array) -> Steps[None]:
-    color, joints = robot.held, motions.joints_for(robot, motions.grasp_point(robot, point))
+def _set_down(robot: Robot, load: Prop, point: Array) -> Steps[None]:
+    label, joints = load.label, motions.joints_for(robot, motions.grasp_point(robot, point, load))
     robot.stage = "lowering"
     yield from motions.move_to(robot, joints)
     robot.stage = "releasing"
     yield from motions.open_gripper(robot)
-    robot.world.expect_dumbbell(color, robot.pose.to_parent(robot.gripper_point[:2]))
+    robot.note_release(load)
 
     robot.stage = "backing away"
     clear_s = robot.scanned_s + 0.6
-    withdraw = motions.move_straight(robot, motions.ready_point(robot, joints[0]))
-    yield from together(back_away(robot, BACK_AWAY_M, color), withdraw)
+    withdraw = motions.move_straight(robot, motions.ready_point(robot, joints[0], load))
+    yield from together(back_away(robot, BACK_AWAY_M, label), withdraw)
 
     robot.stage = "checking"
     world = robot.world
 
     def is_standing() -> bool:
-        return color not in world.unsteady and world.landmarks.seen_since(color, clear_s)
+        return label not in world.unsteady and world.landmarks.seen_since(label, clear_s)
 
     if not (yield from until(is_standing, robot.wait(CHECK_S))):
-        world.landmarks.forget(color)  # nor is it something to pick up again
-        if world.landmarks.find(fallen(color)):
-            raise SkillError(Code.TOPPLED, f"{name_of(color)} has fallen over")
-        raise SkillError(Code.MISPLACED, f"{name_of(color)} is not standing where it was put")
+        world.landmarks.forget(label)  # nor is it something to pick up again
+        if world.landmarks.find(label, State.FALLEN):
+            raise SkillError(Code.TOPPLED, f"{load.name} has fallen over")
+        raise SkillError(Code.MISPLACED, f"{load.name} is not standing where it was put")
 
 
 def _out_of_the_way(robot: Robot) -> Array:
     """The nearest place that leaves room all round, and is on no block's spot."""
-    labels = [landmark.label for landmark in robot.world.landmarks.all()]
-    spots = [robot.target_point(label) for label in labels if label.isdigit()]
+    spots = [each.spot.xy for each in robot.world.landmarks.all() if each.kind is Kind.DESTINATION]
     avoided = np.vstack([robot.world.obstacles(), *spots])
     for distance_m in np.arange(0.4, 3.0, 0.3):
         for bearing in sorted(np.linspace(-math.pi, math.pi, 17), key=abs):

@@ -7,7 +7,7 @@ import numpy as np
 
 from rerack_core.body import ArmTrajectory, JointStates, Odometry, Readings, View
 from rerack_core.geometry import Array, Pose
-from rerack_core.props import PropSizes, name_of
+from rerack_core.props import Catalogue, Prop, State
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.skill import Belief, Code, Landmark
 from rerack_skills.arm.kinematics import Kinematics
@@ -25,66 +25,90 @@ UNKNOWN_LOAD = "unknown"
 
 
 class Robot:
+    """What a skill reads on each step. It moves the robot by yielding commands."""
+
     def __init__(
         self,
         odometry: Odometry,
         joints: JointStates,
         start: Pose,
-        sizes: PropSizes,
+        props: Catalogue,
         travel: Travel,
         plan_arm: ArmPlanner,
     ) -> None:
         self.model = robot_model()
         self.kinematics = Kinematics(self.model)
-        self.sizes = sizes
+        self.props = props
         self.travel = travel
         self.plan_arm = plan_arm
-        self.world = WorldModel(self.model, sizes, odometry, start)
+        self.world = WorldModel(self.model, props, odometry, start)
         self.time_s = 0.0  # stands still while the skills wait for a sensor
         self.odometry = odometry
         self.view: View | None = None  # the latest frame
-        self.held = ""  # the colour in the gripper
+        self.held = ""  # the label of what is in the gripper
         self.stage = ""  # what the running skill is doing, as feedback
         self.route: Array = NO_ROUTE  # the points that it is travelling along, for viewers
         self.arm_order: tuple[float, Array] | None = None  # a moving arm's due time and goal
         self.viewpoints: list[Array] = []  # places from which it has looked all round
         self._take_joints(joints)
         # Drivers start with the fingers at 0, which may be a handle's width too.
-        if self.grips_a_handle and abs(self.finger_m) > 0.0005:
+        if self.grips(props.bulkiest_load) and abs(self.finger_m) > 0.0005:
             self.held = UNKNOWN_LOAD
 
     def sense(self, readings: Readings) -> None:
+        """Take in the latest readings. The host calls it before each step."""
         self.odometry = readings.odometry or self.odometry
         self.view = readings.view or self.view
         if readings.joints:
             self._take_joints(readings.joints)
-        if not self.grips_a_handle:
+        if (load := self.load) and not self.grips(load):
             self.held = ""
         self.world.update(readings, self.held, self.gripper_point[:2])
 
     @property
     def pose(self) -> Pose:
+        """In the map frame, whose origin is where the mission started."""
         return self.world.robot
 
     @property
-    def grips_a_handle(self) -> bool:
-        return abs(self._finger_gap_m - self.sizes.handle_diameter_m) <= GRIP_TOLERANCE_M
+    def load(self) -> Prop | None:
+        """What is held. For one that has yet to be recognised, the bulkiest that it could be."""
+        return self.props.get(self.held, self.props.bulkiest_load) if self.held else None
+
+    def grips(self, prop: Prop) -> bool:
+        """Whether the fingers are as far apart as its handle is wide."""
+        return abs(self._finger_gap_m - prop.handle.size[1]) <= GRIP_TOLERANCE_M
+
+    def note_grasp(self, prop: Prop) -> None:
+        """The fingers have closed on it. It counts as held until their gap changes."""
+        self.held = prop.label
+        self.world.take_up(prop, self.pose.to_parent(self.gripper_point[:2]))
+
+    def note_release(self, prop: Prop) -> None:
+        """The fingers have let go of it, where they are now."""
+        self.world.put_down(prop, self.pose.to_parent(self.gripper_point[:2]))
 
     def belief(self) -> Belief:
+        """What the robot has sensed. A thing that it has handled counts once it is seen again."""
         landmarks, unsteady = self.world.landmarks, self.world.unsteady
-        seen = tuple(landmark for landmark in landmarks.all() if landmark.label not in unsteady)
+        seen = tuple(
+            landmark
+            for landmark in landmarks.all()
+            if landmark.label not in unsteady or landmark.state is State.FALLEN
+        )
         return Belief(self.pose, seen, self.held, landmarks.unsure())
 
     def landmark(self, label: str) -> Landmark:
+        """Raises SkillError unless the robot knows where that stands."""
         landmark = self.world.landmarks.find(label)
         if landmark is None:
-            raise SkillError(Code.NOT_FOUND, f"does not know where {name_of(label)} is")
+            name = self.props[label].name if label in self.props else repr(label)
+            raise SkillError(Code.NOT_FOUND, f"does not know where {name} is")
         return landmark
 
     def target_point(self, label: str) -> Array:
         """A dumbbell's place, or the spot in front of a block."""
-        offset_m = self.sizes.spot_m if label.isdigit() else 0.0
-        return self.landmark(label).pose.to_parent((offset_m, 0))
+        return self.landmark(label).spot.xy
 
     @property
     def scanned_s(self) -> float:
@@ -92,6 +116,7 @@ class Robot:
         return self.world.sweep.stamp_s if self.world.sweep else -math.inf
 
     def wait(self, duration_s: float) -> Steps[None]:
+        """Stand still for this long."""
         end_s = self.time_s + duration_s
         while self.time_s < end_s:
             yield STAND_STILL

@@ -38,7 +38,7 @@ def _snapshot(view: View) -> Snapshot:
 
 
 def _surroundings(robot: Robot, readings: Readings) -> Surroundings:
-    sweep, sizes = robot.world.sweep, robot.sizes
+    sweep = robot.world.sweep
     scan = _mapped_scan(robot, readings)
     return Surroundings(
         stamp_s=readings.time_s,
@@ -52,9 +52,7 @@ def _surroundings(robot: Robot, readings: Readings) -> Surroundings:
         range_min_m=scan.range_min_m if scan else 0.0,
         range_max_m=scan.range_max_m if scan else 0.0,
         ranges=array.array("f", scan.ranges.tolist() if scan else ()),
-        block_m=sizes.block_m,
-        cube_m=sizes.cube_m,
-        spot_m=sizes.spot_m,
+        load_width_m=robot.load.width_m if robot.load else 0.0,
     )
 
 

@@ -12,7 +12,7 @@ from rerack_skills.stepper import STAND_STILL
 def docked_at_red(paper, distance_m=0.23):
     paper.posts = [(distance_m, 0.0)]
     paper.step()
-    paper.world.expect_dumbbell("red", paper.posts[0])
+    paper.world.put_down(paper.host.robot.props["red"], paper.posts[0])
 
 
 def test_with_no_goal_the_robot_stands_still(paper):

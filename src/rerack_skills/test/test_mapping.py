@@ -70,7 +70,7 @@ def test_a_dumbbell_that_shows_only_its_head_is_not_taken_to_be_far_off(paper):
 
 def test_a_fallen_dumbbell_is_avoided_though_the_lidar_passes_over_it(paper):
     paper.detections = [seen("red", 1.5, 0, 0, 0.127, 0.38)]
-    assert [landmark.label for landmark in look(paper).all()] == ["fallen red"]
+    assert [(each.label, each.state) for each in look(paper).all()] == [("red", "fallen")]
     assert lengths(paper.world.obstacles() - (1.3, 0)).min() < 0.2
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from rerack_core.evidence import QValues, Snapshot, Surroundings
-from rerack_core.geometry import Pose
 from rerack_core.mission import Decision, Progress, Verdict
+from rerack_core.props import Kind
 from rerack_core.robot_model import robot_model
 from rerack_core.task import Task, is_reachable
 
@@ -60,12 +60,11 @@ def map_panel(seen: Surroundings, time_s: float) -> Data:
         "landmarks": [vars(landmark) for landmark in belief.landmarks],
         "doubts": [vars(landmark) for landmark in belief.doubts],
         "spots": {
-            landmark.label: landmark.pose.compose(Pose(seen.spot_m))[:2]
+            landmark.label: landmark.spot[:2]
             for landmark in belief.landmarks
-            if landmark.label.isdigit()
+            if landmark.kind is Kind.DESTINATION
         },
-        "block_m": seen.block_m,
-        "cube_m": seen.cube_m,
+        "load_width_m": seen.load_width_m,
     }
 
 

@@ -26,7 +26,8 @@ class Survey:
     def __init__(self, robot: Robot, targets: Array) -> None:
         self._robot, self._given = robot, targets
         self._evidence = [Evidence() for _ in targets]
-        self._camera_height_m = robot.model.position_of("camera_rgb_frame")[2]
+        self._camera_height_m = robot.world.mounts.camera_height_m
+        self._marks = {prop.appearance.mark for prop in robot.props.values()}
         self._view: View | None = None
 
     @property
@@ -66,19 +67,20 @@ class Survey:
     def _targets(self) -> Array:
         """Where the lidar has measured a block at a target, its place is the better one."""
         targets = self._given.copy()
-        for label, pose in self._robot.world.landmarks.exact_poses():
+        for prop, pose in self._robot.world.landmarks.exact_poses():
             offsets_m = lengths(self._given - pose.xy)
-            if label.isdigit() and offsets_m.min() < self._robot.sizes.block_m:
+            if prop.is_destination and offsets_m.min() < prop.width_m:
                 targets[offsets_m.argmin()] = pose.xy
         return targets
 
     def _target_of(self, guess: Guess, view: View, targets: Array) -> int | None:
         """The nearest target that the box's middle points at. They are in the camera's frame."""
-        box, lens, half_m = guess.box, view.intrinsics, self._robot.sizes.block_m / 2
+        box, lens = guess.box, view.intrinsics
+        half_m = self._robot.props.largest_destination.width_m / 2
         slope = (lens.centre_x - box.x - box.width / 2) / lens.focal
         along_m, aside_m = Pose(yaw=math.atan(slope)).to_local(targets).T
         fits = (along_m > 0) & (abs(aside_m) < 1.1 * half_m)
-        if max(guess.chances, key=guess.chances.__getitem__).isdigit():
+        if max(guess.chances, key=guess.chances.__getitem__) in self._marks:
             # A digit is half way up its block, which tells it from one that stands in front.
             rise = (lens.centre_y - box.y - box.height / 2) / lens.focal / math.hypot(1, slope)
             height_m = rise * (along_m - half_m)

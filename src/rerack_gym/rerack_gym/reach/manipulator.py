@@ -37,7 +37,7 @@ class ManipulatorReachEnv(ReachScene):
     """
 
     def __init__(self, render_mode: str | None = None) -> None:
-        props = [replace(prop, mass_kg=None) for prop in world.props_of(load_scenario())]
+        props = [replace(prop, mass_kg=None) for prop in world.solids_of(load_scenario())]
         model = build_model(props, Pose())
         model.opt.enableflags = 0  # a sleeping body would not follow its joints
         model.vis.quality.offsamples = 4  # like the real frame, which is averaged down

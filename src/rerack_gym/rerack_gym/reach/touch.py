@@ -8,7 +8,7 @@ import numpy as np
 
 from rerack_core.body import Box, View
 from rerack_core.geometry import Array, Pose, lengths
-from rerack_core.props import COLORS, COURSE_SIZES, name_of
+from rerack_core.props import COURSE_PROPS, Kind, Prop
 from rerack_core.skill import Code, Touch
 from rerack_gym.reach.policy import Player, Policy
 from rerack_gym.reach.rules import MOST_FRAMES, decode
@@ -18,7 +18,7 @@ from rerack_gym.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
 from rerack_skills.arm import motions
 from rerack_skills.arm.trajectory import timed
 from rerack_skills.driving.manoeuvres import dock, turn
-from rerack_skills.goals import checked_label
+from rerack_skills.goals import named_prop
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import STAND_STILL, SkillError, Steps, until
 
@@ -38,16 +38,20 @@ def _policy() -> Policy:
 
 
 def touch(robot: Robot, goal: Touch) -> Steps[str]:
-    color = checked_label(goal.color, COLORS)
-    if robot.held:
-        raise SkillError(Code.ALREADY_HOLDING, f"already holds {name_of(robot.held)}")
-    if abs(robot.sizes.cube_m / COURSE_SIZES.cube_m - 1) > CUBE_TOLERANCE:
-        raise SkillError(Code.BAD_GOAL, f"the policy knows only cubes of {COURSE_SIZES.cube_m} m")
+    """Touch the thing that stands in front of the robot."""
+    prop, learned_m = (
+        named_prop(robot.props, goal.color, Kind.CARRIED),
+        COURSE_PROPS.bulkiest_load.width_m,
+    )
+    if robot.load:
+        raise SkillError(Code.ALREADY_HOLDING, f"already holds {robot.load.name}")
+    if abs(prop.width_m / learned_m - 1) > CUBE_TOLERANCE:
+        raise SkillError(Code.BAD_GOAL, f"the policy knows only cubes of {learned_m} m")
     policy = _policy()
     robot.stage = "getting ready"
-    yield from _take_position(robot, color)
+    yield from _take_position(robot, prop)
     view = yield from _fresh_view(robot)
-    hue = hue_in(view.image, _box_of(view, color))
+    hue = hue_in(view.image, _box_of(view, prop))
     watch = Watch(view.image, hue)  # while the hand is out of view
 
     hand = Hand()
@@ -74,18 +78,19 @@ def touch(robot: Robot, goal: Touch) -> Steps[str]:
     yield from motions.move_to(robot, Hand().joints(robot.kinematics))
     yield from motions.stow(robot)
     if not has_touched:
-        raise SkillError(Code.TIMEOUT, f"{name_of(color)} did not stir in {MOST_FRAMES} moves")
-    return f"touched {name_of(color)}"
+        raise SkillError(Code.TIMEOUT, f"{prop.name} did not stir in {MOST_FRAMES} moves")
+    return f"touched {prop.name}"
 
 
-def _take_position(robot: Robot, color: str) -> Steps[None]:
+def _take_position(robot: Robot, prop: Prop) -> Steps[None]:
     """Stand still with the arm stowed, and the dumbbell where the policy has learned it."""
+    color = prop.label
     yield from motions.stow(robot)
     if robot.world.landmarks.find(color) is None:
-        yield from _face(robot, color)
+        yield from _face(robot, prop)
     distance_m, _ = robot.pose.polar(robot.target_point(color))
     if distance_m > FURTHEST_M:
-        where = f"{name_of(color)} is {distance_m:.2f} m away"
+        where = f"{prop.name} is {distance_m:.2f} m away"
         raise SkillError(Code.OUT_OF_REACH, f"{where}; dock first")
     range_m, bearing = _shoulder(robot).polar(robot.target_point(color))
     if not PROP_RANGE_M[0] <= range_m <= PROP_RANGE_M[1] or abs(bearing) > PROP_BEARING_RAD:
@@ -96,18 +101,18 @@ def _take_position(robot: Robot, color: str) -> Steps[None]:
         raise SkillError(Code.BLOCKED, "something else is within the arm's sweep")
 
 
-def _face(robot: Robot, color: str) -> Steps[None]:
+def _face(robot: Robot, prop: Prop) -> Steps[None]:
     """The map cannot place a dumbbell that is mostly outside the frame."""
     view = yield from _fresh_view(robot)
-    box, camera = _box_of(view, color), view.intrinsics
+    box, camera = _box_of(view, prop), view.intrinsics
     yield from turn(robot, math.atan2(camera.centre_x - box.x - box.width / 2, camera.focal))
-    yield from until(lambda: robot.world.landmarks.find(color), robot.wait(MAPPING_S))
+    yield from until(lambda: robot.world.landmarks.find(prop.label), robot.wait(MAPPING_S))
 
 
-def _box_of(view: View, color: str) -> Box:
-    boxes = [detection.box for detection in view.detections if detection.label == color]
+def _box_of(view: View, prop: Prop) -> Box:
+    boxes = [detection.box for detection in view.detections if detection.label == prop.label]
     if not boxes:
-        raise SkillError(Code.NOT_FOUND, f"does not see {name_of(color)}")
+        raise SkillError(Code.NOT_FOUND, f"does not see {prop.name}")
     return max(boxes, key=lambda box: box.width * box.height)
 
 
@@ -134,6 +139,7 @@ def _fresh_view(robot: Robot) -> Steps[View]:
 
 
 def _row_below_hand(robot: Robot, view: View) -> int:
-    ahead_m, _, up_m = robot.gripper_point - robot.model.position_of("camera_rgb_frame")
+    mounts = robot.world.mounts
+    ahead_m, _, up_m = robot.gripper_point - (*mounts.camera[:2], mounts.camera_height_m)
     slope = (BELOW_HAND_M - up_m) / ahead_m
     return math.ceil(view.intrinsics.centre_y + view.intrinsics.focal * slope)

@@ -12,7 +12,7 @@ import numpy as np
 
 from rerack_core.body import Image
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
 from rerack_core.skill import Code, Goal, Outcome, Touch
@@ -76,7 +76,7 @@ class Trial:
         """As after a drive. At its zero the arm could start inside a near dumbbell."""
         kinematics, stage = Kinematics(robot_model()), self.body.stage
         ahead_m = kinematics.shoulder[0] + READY_REACH_M
-        joints = kinematics.inverse(np.array([ahead_m, 0, COURSE_SIZES.dumbbell_height_m / 2]))
+        joints = kinematics.inverse(np.array([ahead_m, 0, COURSE_PROPS.bulkiest_load.height_m / 2]))
         assert joints is not None
         for name, angle in zip(ARM_JOINTS, joints, strict=True):
             stage.data.joint(name).qpos = stage.data.actuator(name).ctrl = angle

@@ -87,7 +87,7 @@ def test_it_turns_to_a_dumbbell_at_the_edge_of_the_frame():
 def test_a_goal_that_cannot_be_met_is_refused_with_nothing_touched():
     with before_red(0.3) as trial:
         codes = [trial.run(Touch(color)).code for color in ("3", "yellow", "green")]
-        trial.host.robot.sizes = PropSizes(cube_m=0.05)
+        trial.host.robot.props = PropSizes(cube_m=0.05).catalogue()
         codes.append(trial.run(Touch("red")).code)
         assert codes == [Code.BAD_GOAL, Code.NOT_FOUND, Code.OUT_OF_REACH, Code.BAD_GOAL]
         assert not trial.truth.touched

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from rclpy.node import Node
 
+from rerack_core.props import Triple
 from rerack_ros.gazebo.table import SET_POSE
-from rerack_sim.world import Quaternion, Triple
+from rerack_sim.world import Quaternion
 
 Mover = Callable[[str, Triple, Quaternion], None]
 

@@ -11,13 +11,12 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from rerack_core.body import View
 from rerack_core.geometry import Pose
-from rerack_core.props import COLORS, PropSizes
+from rerack_core.props import Catalogue, Prop, State
 from rerack_core.skill import Landmark
 from rerack_ros.messages import stamp_of
 from rerack_ros.topics import ODOM_FRAME
 from rerack_skills.vision import annotate
 
-GREY = (0.8, 0.8, 0.8)
 TEXT_M = 0.2
 
 
@@ -28,11 +27,13 @@ def pose_message(pose: Pose, z: float = 0.0) -> geometry.Pose:
     return message
 
 
-def landmark_markers(landmarks: Iterable[Landmark], odom: Pose, sizes: PropSizes) -> MarkerArray:
+def landmark_markers(landmarks: Iterable[Landmark], odom: Pose, props: Catalogue) -> MarkerArray:
     """`odom` is the odom frame's pose among the landmarks. They replace all earlier ones."""
     markers = [Marker(header=Header(frame_id=ODOM_FRAME), action=Marker.DELETEALL)]
     for landmark in landmarks:
-        markers += _markers_of(landmark.label, landmark.pose.relative_to(odom), sizes)
+        markers += _markers_of(
+            props[landmark.label], landmark.state, landmark.pose.relative_to(odom)
+        )
     return MarkerArray(markers=markers)
 
 
@@ -48,12 +49,12 @@ def annotated_image(view: View) -> sensor.Image:
     )
 
 
-def _markers_of(label: str, pose: Pose, sizes: PropSizes) -> Iterator[Marker]:
-    if label.isdigit():
-        shape, width, height = Marker.CUBE, sizes.block_m, sizes.block_m
-    else:
-        shape, width, height = Marker.CYLINDER, sizes.cube_m, sizes.dumbbell_height_m
-    red, green, blue = COLORS.get(label, GREY)
+def _markers_of(prop: Prop, state: State, pose: Pose) -> Iterator[Marker]:
+    shape, width = Marker.CUBE if prop.is_destination else Marker.CYLINDER, prop.width_m
+    is_standing = state is State.STANDING
+    height = prop.height_m if is_standing else width
+    label = prop.label if is_standing else f"{state.value} {prop.label}"
+    red, green, blue = prop.appearance.rgb
     parts = (
         (shape, height / 2, (width, width, height)),
         (Marker.TEXT_VIEW_FACING, height + TEXT_M, (TEXT_M, TEXT_M, TEXT_M)),

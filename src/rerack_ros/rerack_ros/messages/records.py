@@ -1,5 +1,6 @@
 """Makes a message from a dataclass or NamedTuple with its fields. See rerack_core.records."""
 
+import enum
 import re
 from typing import Any
 
@@ -20,4 +21,6 @@ def _field_of(value: Any, kind: str) -> Any:
         return [_field_of(item, items[1] or items[2]) for item in value]
     if "/" in kind:
         return message_of(value, getattr(msg, kind.partition("/")[2]))
+    if isinstance(value, enum.Enum):
+        value = value.value
     return _PLAIN.get(kind.partition("<")[0], int)(value)

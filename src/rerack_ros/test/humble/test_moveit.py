@@ -11,7 +11,7 @@ import pytest
 
 from rerack_core.body import JointStates, Odometry
 from rerack_core.geometry import Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_core.robot_model import ARM_JOINTS
 from rerack_core.skill import Code
 from rerack_skills.arm import motions
@@ -83,7 +83,7 @@ def robot_at(point, held="", props=()):
     robot = _robot(motions.CARRY, held)
     if point is not None:
         robot = _robot(joints_over(point), held)
-    robot.world.landmarks.exact_poses = lambda: list(props)
+    robot.world.landmarks.exact_poses = lambda: [(COURSE_PROPS[k], pose) for k, pose in props]
     return robot
 
 
@@ -96,7 +96,7 @@ def _robot(joints, held):
     positions = dict(zip(ARM_JOINTS, joints, strict=True))
     positions["gripper_left_joint"] = GRIPPING_M if held else OPEN_M
     robot = Robot(
-        Odometry(0, Pose(), 0, 0), JointStates(0, positions), Pose(), COURSE_SIZES, None, None
+        Odometry(0, Pose(), 0, 0), JointStates(0, positions), Pose(), COURSE_PROPS, None, None
     )
     robot.held = held
     return robot

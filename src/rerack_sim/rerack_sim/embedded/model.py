@@ -12,7 +12,7 @@ import rerack_config
 from rerack_core.geometry import Pose
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, WHEEL_JOINTS, robot_model
 from rerack_sim import world
-from rerack_sim.world import Prop
+from rerack_sim.world import Solid
 
 TIME_STEP_S = 0.004
 BLACKEST_INK = 16  # the camera takes pure black for the sky
@@ -22,7 +22,7 @@ ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
 
 
 def build_model(
-    props: Iterable[Prop], robot: Pose, light: float = 1.0, friction: float = 1.0
+    props: Iterable[Solid], robot: Pose, light: float = 1.0, friction: float = 1.0
 ) -> mujoco.MjModel:
     spec = _robot_spec(friction)
     base = spec.body("base_footprint")
@@ -128,7 +128,7 @@ def _add_servos(spec: mujoco.MjSpec) -> None:
     rack.data[:5] = (0, 1, 0, 0, 0)
 
 
-def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
+def _add_prop(spec: mujoco.MjSpec, prop: Solid) -> None:
     position = (prop.pose.x, prop.pose.y, prop.z)
     body = spec.worldbody.add_body(
         name=prop.name, pos=position, quat=world.quaternion_of(prop.pose.yaw)
@@ -137,11 +137,12 @@ def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
         body.add_freejoint()
     else:
         body.mocap = True  # fixed for the physics, though a fault may move it
-    for shape in prop.shapes:
-        geom = body.add_geom(name=f"{prop.name}/{shape.name}", pos=(0, 0, shape.z), conaffinity=3)
+    for shape in prop.parts:
+        offset = (0, 0, shape.middle_m - prop.z)
+        geom = body.add_geom(name=f"{prop.name}/{shape.name}", pos=offset, conaffinity=3)
         geom.rgba, geom.friction[0] = (*prop.rgb, 1), world.PROP_FRICTION
         half = np.array(shape.size) / 2
-        if shape.round:
+        if shape.is_round:
             geom.type, geom.size = mujoco.mjtGeom.mjGEOM_CYLINDER, (half[0], half[2], 0)
         else:
             geom.type, geom.size = mujoco.mjtGeom.mjGEOM_BOX, half
@@ -152,7 +153,7 @@ def _add_prop(spec: mujoco.MjSpec, prop: Prop) -> None:
             geom.quat = (1, 1, 0, 0)  # a cube map's pictures stand upright along y
 
 
-def _add_material(spec: mujoco.MjSpec, prop: Prop) -> str:
+def _add_material(spec: mujoco.MjSpec, prop: Solid) -> str:
     with Image.open(str(prop.texture)) as face:
         texture = spec.add_texture(name=prop.name, type=mujoco.mjtTexture.mjTEXTURE_CUBE)
         texture.width, texture.height, texture.nchannel = face.width, face.height, 3

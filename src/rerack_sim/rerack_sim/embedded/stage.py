@@ -9,18 +9,19 @@ import mujoco
 import numpy as np
 
 from rerack_core.geometry import Pose
+from rerack_core.props import Triple
 from rerack_core.robot_model import FINGER_JOINTS
 from rerack_core.scenario import Scenario
 from rerack_sim import world
 from rerack_sim.embedded.model import build_model
 from rerack_sim.faults import BARRIER, Impairments
 from rerack_sim.referee import DumbbellTruth, Part, Referee
-from rerack_sim.world import Quaternion, Triple
+from rerack_sim.world import Quaternion
 
 
 class EmbeddedStage:
     def __init__(self, scenario: Scenario, faces: Mapping[int, Path] | None = None) -> None:
-        props = [*world.props_of(scenario, faces), BARRIER]
+        props = [*world.solids_of(scenario, faces), BARRIER]
         self._scenario = scenario
         self.model = build_model(props, scenario.robot, scenario.light, scenario.physics.friction)
         self.data = mujoco.MjData(self.model)

@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
 from rerack_core.geometry import Pose
+from rerack_core.props import HANDLE, Part, Triple
 from rerack_core.robot_model import robot_model
 from rerack_core.scenario import Scenario
 from rerack_sim import world
@@ -13,7 +14,7 @@ from rerack_sim.faults import BARRIER
 from rerack_sim.gazebo.elements import Systems, add
 from rerack_sim.gazebo.masks import MASKS
 from rerack_sim.gazebo.robot import robot_urdf
-from rerack_sim.world import Prop, Shape, Triple
+from rerack_sim.world import Solid
 
 TIME_STEP_S = 0.004
 TRUTH_RATE_HZ = 2
@@ -51,7 +52,7 @@ def write_world(scenario: Scenario, folder: Path, options: Options) -> Path:
     if options.gui:
         systems.add(root, "scene-broadcaster")
     _add_surroundings(root, scenario.light)
-    for prop in world.props_of(scenario):
+    for prop in world.solids_of(scenario):
         _add_prop(root, prop, systems)
     if options.overview:
         _add_overview(root, scenario)
@@ -111,28 +112,28 @@ def _add_surroundings(root: Element, light: float) -> None:
     add(link, "visual", "plane", geometry=plane, material={"ambient": grey, "diffuse": grey})
 
 
-def _add_prop(root: Element, prop: Prop, systems: Systems) -> None:
+def _add_prop(root: Element, prop: Solid, systems: Systems) -> None:
     model = add(root, "model", prop.name, static=not prop.mass_kg, pose=_pose(prop.pose, prop.z))
     link = add(model, "link", "body")
     material: dict[str, object] = {"ambient": _linear(prop.rgb), "diffuse": _linear(prop.rgb)}
     if prop.texture:
         material["pbr"] = {"metal": {"albedo_map": prop.texture, "metalness": 0, "roughness": 1}}
-    for shape in prop.shapes:
-        _add_shape(link, "visual", shape, material=material)
+    for shape in prop.parts:
+        _add_shape(link, "visual", shape, prop.z, material=material)
     if not prop.mass_kg:
-        for shape in prop.shapes:
-            _add_watched_collision(link, shape)
+        for shape in prop.parts:
+            _add_watched_collision(link, shape, prop.z)
         return
 
     add(link, "inertial", mass=prop.mass_kg, inertia=_inertia(prop, prop.mass_kg))
     # Only an unwatched sole meets the floor, so a standing dumbbell reports no contact.
-    foot, *others = prop.shapes
+    foot, *others = prop.parts
     length, width, height = foot.size
-    sole = Shape("sole", (length, width, SOLE_M), foot.z - (height - SOLE_M) / 2)
-    _add_shape(link, "collision", sole, surface=_surface(world.PROP_FRICTION))
-    upper = replace(foot, size=(length, width, height - SOLE_M), z=foot.z + SOLE_M / 2)
+    sole = replace(foot, name="sole", size=(length, width, SOLE_M))
+    _add_shape(link, "collision", sole, prop.z, surface=_surface(world.PROP_FRICTION))
+    upper = replace(foot, size=(length, width, height - SOLE_M), bottom_m=SOLE_M)
     for shape in (upper, *others):
-        _add_watched_collision(link, shape)
+        _add_watched_collision(link, shape, prop.z)
     _add_truth(model, prop.name, "/referee/poses", TRUTH_RATE_HZ, systems)
 
 
@@ -147,29 +148,36 @@ def _add_truth(model: Element, name: str, topic: str, rate_hz: int, systems: Sys
     )
 
 
-def _add_shape(link: Element, tag: str, shape: Shape, **children: object) -> None:
+def _add_shape(link: Element, tag: str, shape: Part, centre_m: float, **children: object) -> None:
     cylinder = {"radius": shape.size[0] / 2, "length": shape.size[2]}
-    geometry = {"cylinder": cylinder} if shape.round else {"box": {"size": shape.size}}
-    add(link, tag, shape.name, pose=_pose(Pose(), shape.z), geometry=geometry, **children)
+    geometry = {"cylinder": cylinder} if shape.is_round else {"box": {"size": shape.size}}
+    add(
+        link,
+        tag,
+        shape.name,
+        pose=_pose(Pose(), shape.middle_m - centre_m),
+        geometry=geometry,
+        **children,
+    )
 
 
-def _add_watched_collision(link: Element, shape: Shape) -> None:
+def _add_watched_collision(link: Element, shape: Part, centre_m: float) -> None:
     # A grasp reports on every step for many seconds, so it has a topic that can be thinned out.
-    handle = shape.name == world.HANDLE
+    handle = shape.name == HANDLE
     friction = GRIPPED_FRICTION if handle else world.PROP_FRICTION
-    _add_shape(link, "collision", shape, surface=_surface(friction))
+    _add_shape(link, "collision", shape, centre_m, surface=_surface(friction))
     contact = {"collision": shape.name, "topic": "/referee/grasps" if handle else "/referee/bumps"}
     add(link, "sensor", f"{shape.name}_contact", contact=contact).set("type", "contact")
 
 
-def _inertia(prop: Prop, mass_kg: float) -> dict[str, float]:
+def _inertia(prop: Solid, mass_kg: float) -> dict[str, float]:
     """About the prop's centre, for an even density and square shapes."""
     across = upright = 0.0
-    for shape in prop.shapes:
-        mass = mass_kg * replace(prop, shapes=(shape,)).volume_m3 / prop.volume_m3
+    for shape in prop.parts:
+        mass = mass_kg * shape.volume_m3 / prop.volume_m3
         width, _, height = shape.size
-        spread = width**2 / (16 if shape.round else 12)
-        across += mass * (spread + height**2 / 12 + shape.z**2)
+        spread = width**2 / (16 if shape.is_round else 12)
+        across += mass * (spread + height**2 / 12 + (shape.middle_m - prop.z) ** 2)
         upright += mass * 2 * spread
     return {"ixx": across, "iyy": across, "izz": upright}
 

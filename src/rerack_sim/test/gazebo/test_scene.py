@@ -7,14 +7,14 @@ from rerack_core.body import ArmTrajectory
 from rerack_core.scenario import load_scenario
 from rerack_sim.gazebo.scene import TIME_STEP_S, Options, write_world
 from rerack_sim.gazebo.servos import step_by_step
-from rerack_sim.world import props_of
+from rerack_sim.world import solids_of
 
 
 def test_the_world_has_every_prop_where_the_scenario_puts_it(tmp_path):
     folder = tmp_path / "a <&> b"
     folder.mkdir()
     world = ElementTree.parse(write_world(load_scenario(), folder, Options())).getroot()[0]
-    for prop in props_of(load_scenario()):
+    for prop in solids_of(load_scenario()):
         x, y, z, _, _, yaw = map(float, world.findtext(f"model[@name='{prop.name}']/pose").split())
         assert (x, y, yaw, z) == (*prop.pose, prop.z)
     assert world.findtext("include/uri") == str(folder / "robot.urdf")

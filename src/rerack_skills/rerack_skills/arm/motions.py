@@ -4,6 +4,7 @@ import numpy as np
 
 from rerack_core.body import ArmTrajectory, Command
 from rerack_core.geometry import Array, lengths
+from rerack_core.props import Prop
 from rerack_core.robot_model import FINGER_JOINTS
 from rerack_core.skill import Code
 from rerack_skills.arm.trajectory import timed
@@ -20,6 +21,7 @@ LIFTING_PACE = 0.45
 # would lift the robot's tail.
 REACH_M = 0.23
 LIFTED_M = 0.04
+ABOVE_MIDDLE_M = 0.012  # a load that is grasped just above its centre of mass hangs straight
 SET_DOWN_RAD = (0.0, 0.25, -0.25, 0.5, -0.5)  # bearings at which a load clears the base's corners
 ARRIVED_RAD = 0.035
 SETTLE_S = 2.0
@@ -33,10 +35,10 @@ def plan_directly(robot: Robot, goal: Array) -> Steps[ArmTrajectory]:
     return timed(np.array([robot.arm_joints, goal]), LIFTING_PACE if is_lifting else 1.0)
 
 
-def grasp_point(robot: Robot, point: Array) -> Array:
-    """Where the gripper holds a dumbbell that stands at `point` of the map."""
-    # Just above its centre of mass, so that it hangs straight.
-    return np.r_[robot.pose.to_local(point), robot.sizes.dumbbell_height_m / 2 + 0.012]
+def grasp_point(robot: Robot, point: Array, prop: Prop | None = None) -> Array:
+    """Where the gripper holds a prop, by default its load, that stands at `point` of the map."""
+    prop = prop or robot.load or robot.props.bulkiest_load
+    return np.r_[robot.pose.to_local(point), prop.handle.middle_m + ABOVE_MIDDLE_M]
 
 
 def joints_for(robot: Robot, point: Array) -> Array:
@@ -47,10 +49,10 @@ def joints_for(robot: Robot, point: Array) -> Array:
     return joints
 
 
-def ready_point(robot: Robot, turn: float = 0.0) -> Array:
+def ready_point(robot: Robot, turn: float = 0.0, prop: Prop | None = None) -> Array:
     """Drawn back at the handle's height, looking along `turn`."""
     offset = READY_REACH_M * np.array([np.cos(turn), np.sin(turn)])
-    return grasp_point(robot, robot.pose.to_parent(robot.kinematics.shoulder[:2] + offset))
+    return grasp_point(robot, robot.pose.to_parent(robot.kinematics.shoulder[:2] + offset), prop)
 
 
 def stow(robot: Robot) -> Steps[None]:
@@ -67,9 +69,9 @@ def stand_load_down(robot: Robot) -> Steps[None]:
     points = [
         robot.pose.to_parent(REACH_M * np.array([np.cos(a), np.sin(a)])) for a in SET_DOWN_RAD
     ]
-    obstacles, enough_m = robot.world.obstacles(), robot.sizes.cube_m
+    obstacles, enough_m = robot.world.obstacles(), (robot.load or robot.props.bulkiest_load).width_m
     rooms_m = [lengths(obstacles - point).min(initial=enough_m) for point in points]
-    if max(rooms_m) < robot.sizes.cube_m / 2:
+    if max(rooms_m) < enough_m / 2:
         raise SkillError(Code.BLOCKED, "has no room to put its load down")
     joints = joints_for(robot, grasp_point(robot, points[np.argmax(rooms_m)]))
     yield from follow(robot, timed(np.array([robot.arm_joints, joints]), LIFTING_PACE))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rerack_core.geometry import Array, Pose
+from rerack_core.props import Prop
 from rerack_core.skill import Code
 from rerack_skills.driving.manoeuvres import turn
 from rerack_skills.driving.routes import ROOMY_M, TIGHT_M, CostMap, clearance_along, is_straight_run
@@ -24,7 +25,7 @@ class Lane:
 
     near_m: float
     far_m: float
-    except_color: str = ""
+    except_label: str = ""
     shortest_m: float = 0.0  # a robot that is nearer than this must first draw back
 
     def entry(self, point: Array, heading: float) -> Pose:
@@ -33,7 +34,11 @@ class Lane:
     def room_m(self, robot: Robot, point: Array, heading: float) -> float:
         entry = self.entry(point, heading)
         end = entry.to_parent((self.far_m - self.near_m, 0))
-        return clearance_along(entry.xy, end, robot.world.obstacles(self.except_color))
+        return clearance_along(entry.xy, end, robot.world.obstacles(self.except_label))
+
+
+# From nearer than 1.6 m, a block's mark is out of the frame. A dumbbell is whole in it from 0.6 m.
+READING_LANE, LOOKING_LANE = Lane(0.9, 1.9, shortest_m=1.6), Lane(0.6, 1.0, shortest_m=0.6)
 
 
 def approach(robot: Robot, target: Callable[[], Array], lane: Lane) -> Steps[None]:
@@ -80,12 +85,8 @@ def _best_heading(robot: Robot, point: Array, straight: float, lane: Lane) -> fl
     return float(headings[costs.argmin()])
 
 
-def go_and_look(robot: Robot, target: Callable[[], Array], is_block: bool) -> Steps[None]:
+def go_and_look(robot: Robot, target: Callable[[], Array], prop: Prop) -> Steps[None]:
     """Face a thing from where the camera has all of it in view and the lidar reaches it."""
-    yield from approach(
-        robot,
-        target,
-        Lane(0.9, 1.9, shortest_m=1.6) if is_block else Lane(0.6, 1.0, shortest_m=0.6),
-    )
+    yield from approach(robot, target, READING_LANE if prop.appearance.mark else LOOKING_LANE)
     yield from turn(robot, robot.pose.polar(target())[1])
     yield from robot.wait(CONFIRMED_AFTER_S + 1.0)

@@ -17,7 +17,7 @@ DOCK_DEADLINE_S = 12.0
 
 
 def dock(
-    robot: Robot, target: Callable[[], Array], reach_m: float, except_color: str
+    robot: Robot, target: Callable[[], Array], reach_m: float, except_label: str
 ) -> Steps[None]:
     """Come to rest with the target `reach_m` straight ahead."""
     deadline_s = robot.time_s + DOCK_DEADLINE_S
@@ -30,7 +30,7 @@ def dock(
             return
         # Closing in while askew would swing the target round faster than the base can turn.
         wish = head_for(robot, bearing, error_m * max(0.0, 1 - abs(bearing) / 0.5))
-        yield safely(robot, wish, robot.pose.to_local(point), except_color)
+        yield safely(robot, wish, robot.pose.to_local(point), except_label)
     raise SkillError(Code.BLOCKED, f"could not dock within {DOCK_DEADLINE_S:.0f} s")
 
 
@@ -71,12 +71,12 @@ def make_room(robot: Robot) -> Steps[None]:
         yield command
 
 
-def back_away(robot: Robot, distance_m: float, except_color: str = "") -> Steps[None]:
+def back_away(robot: Robot, distance_m: float, except_label: str = "") -> Steps[None]:
     """Reverse in a straight line, as far as there is room."""
     start, deadline_s = robot.pose, robot.time_s + 3.0
     while robot.time_s < deadline_s:
         left_m = distance_m + robot.pose.relative_to(start).x
         wish = head_for(robot, 0.0, -left_m - 0.01)
-        if left_m <= 0 or not is_safe(robot, wish, except_color):
+        if left_m <= 0 or not is_safe(robot, wish, except_label):
             return
         yield wish

@@ -34,20 +34,20 @@ def head_for(robot: Robot, bearing: float, distance_m: float) -> Command:
     return Command(_closing_speed(distance_m, spare_m_s, BRAKING_M_S2, gain=4.0), angular)
 
 
-def is_safe(robot: Robot, wish: Command, except_color: str = "") -> bool:
+def is_safe(robot: Robot, wish: Command, except_label: str = "") -> bool:
     """Whether holding this velocity for a moment touches nothing."""
-    points = _nearby(robot, NEARBY_M, except_color)
+    points = _nearby(robot, NEARBY_M, except_label)
     if not len(points):
         return True
     wished = _seen_after(np.array([[wish.linear_m_s, wish.angular_rad_s]]), LOOK_AHEAD_S, points)
     return bool(_is_clear(robot, points, wished).all())
 
 
-def safely(robot: Robot, wish: Command, aim: Array, except_color: str = "") -> Command:
+def safely(robot: Robot, wish: Command, aim: Array, except_label: str = "") -> Command:
     """`wish` if it is safe, or else the safe velocity that best leads towards `aim`."""
-    if is_safe(robot, wish, except_color):
+    if is_safe(robot, wish, except_label):
         return wish
-    points = _nearby(robot, NEARBY_M, except_color)
+    points = _nearby(robot, NEARBY_M, except_label)
     futures = _seen_after(_ALTERNATIVES, LOOK_AHEAD_S, points)
     aims = _seen_after(_ALTERNATIVES, LOOK_AHEAD_S, aim[None])[:, -1, 0]
     cramped_m = np.maximum(0, ROOMY_M - lengths(futures[:, -1]).min(axis=1))
@@ -66,14 +66,14 @@ def way_out(robot: Robot) -> tuple[Command, float] | None:
     return (Command(*_WAYS_OUT[ways[0]].tolist()), _WAY_OUT_S[times[0]]) if len(ways) else None
 
 
-def _nearby(robot: Robot, within_m: float, except_color: str) -> Array:
-    points = robot.pose.to_local(robot.world.obstacles(except_color))
+def _nearby(robot: Robot, within_m: float, except_label: str) -> Array:
+    points = robot.pose.to_local(robot.world.obstacles(except_label))
     return points[lengths(points) < within_m]
 
 
 def _is_clear(robot: Robot, points: Array, futures: Array) -> NDArray[np.bool_]:
     """A robot that is too close to the points already may still move, if it gets no closer."""
-    radius_m = robot.sizes.dumbbell_radius_m if robot.held else EMPTY_GRIPPER_RADIUS_M
+    radius_m = robot.load.radius_m if robot.load else EMPTY_GRIPPER_RADIUS_M
 
     def room_m(points: Array) -> Array:
         from_gripper_m = lengths(points - robot.gripper_point[:2]) - radius_m

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rerack_core.geometry import Array, Pose, front_of, wrap
-from rerack_core.props import PropSizes
+from rerack_core.props import Catalogue, Prop, State
 from rerack_core.skill import Landmark
 from rerack_skills.mapping.bearings import Bearings
 from rerack_skills.mapping.pose_filter import PoseFilter
@@ -29,19 +29,14 @@ FRONT_STICKS_RAD = math.radians(7)
 # Where that one is closed, the other may be this far from a tie. Up to 10 degrees would count.
 OTHER_FRONT_RAD = math.radians(9)
 UNSURE_LIFETIME_S = 60.0
-FALLEN = "fallen "
-
-
-def fallen(color: str) -> str:
-    """The label of a dumbbell on its side."""
-    return FALLEN + color
 
 
 @dataclass(eq=False)
 class _Track:
     """One thing. It joins the filter once the lidar has measured it."""
 
-    is_block: bool
+    prop: Prop  # its likeliest
+    state: State
     rough_pose: Pose
     rough_sigma_m: float
     votes: dict[str, float] = field(default_factory=dict)
@@ -55,7 +50,7 @@ class _Track:
 
     @property
     def label(self) -> str:
-        return max(self.votes, key=self.votes.__getitem__)
+        return self.prop.label
 
     @property
     def confidence(self) -> float:
@@ -63,26 +58,29 @@ class _Track:
 
 
 class Landmarks:
-    def __init__(self, pose_filter: PoseFilter, sizes: PropSizes) -> None:
+    """Every prop that the robot has seen. A label without a state means one that stands."""
+
+    def __init__(self, pose_filter: PoseFilter, props: Catalogue) -> None:
         self._filter = pose_filter
-        self._sizes = sizes
+        self._props = props
         self._bearings = Bearings(pose_filter)
         self._tracks: list[_Track] = []
         self.lost: set[str] = set()  # labels that have turned out not to be where they were
 
-    def find(self, label: str) -> Landmark | None:
+    def find(self, label: str, state: State = State.STANDING) -> Landmark | None:
         """None unless the label is sure."""
-        track = self._best(label)
+        track = self._best(label, state)
         return self._describe(track) if track else None
 
     def all(self) -> tuple[Landmark, ...]:
-        labels = sorted({track.label for track in self._tracks})
-        return tuple(landmark for label in labels if (landmark := self.find(label)))
+        """Those whose labels are sure."""
+        keys = sorted({(track.label, track.state) for track in self._tracks})
+        return tuple(landmark for key in keys if (landmark := self.find(*key)))
 
     def unsure(self) -> tuple[Landmark, ...]:
         """Things that have been glimpsed, each with its likeliest label."""
         return tuple(
-            Landmark(track.label, self._pose(track), track.confidence, self._sigma_m(track))
+            self._landmark(track, self._pose(track))
             for track in self._tracks
             if track.confidence < SURE
         )
@@ -91,30 +89,33 @@ class Landmarks:
         """Whether the lidar has measured it. The camera alone gives a rough place and no yaw."""
         return self._best(label) in self._filter
 
-    def is_confirmed(self, label: str) -> bool:
-        track = self._best(label)
+    def is_confirmed(self, label: str, state: State = State.STANDING) -> bool:
+        """Whether it has been seen so for long enough that one mistake cannot explain it."""
+        track = self._best(label, state)
         return track is not None and track.is_confirmed
 
-    def doubts(self) -> list[tuple[str, Array]]:
-        """The likeliest label and the place of each thing that another look would settle."""
-        return [(t.label, self._pose(t).xy) for t in self._tracks if not t.is_confirmed]
+    def doubts(self) -> list[tuple[Prop, Array]]:
+        """The likeliest prop and the place of each thing that another look would settle."""
+        return [(t.prop, self._pose(t).xy) for t in self._tracks if not t.is_confirmed]
 
-    def fallen_points(self) -> list[Array]:
-        labels = {track.label for track in self._tracks if track.label.startswith(FALLEN)}
-        return [track.rough_pose.xy for label in sorted(labels) if (track := self._best(label))]
+    def fallen(self) -> list[tuple[Prop, Array]]:
+        """Each prop that is sure to lie on its side, and roughly where."""
+        labels = sorted({track.label for track in self._tracks if track.state is State.FALLEN})
+        tracks = (self._best(label, State.FALLEN) for label in labels)
+        return [(track.prop, track.rough_pose.xy) for track in tracks if track]
 
     def seen_since(self, label: str, time_s: float) -> bool:
         track = self._best(label)
         return track is not None and track.seen_s >= time_s
 
-    def exact_poses(self) -> list[tuple[str, Pose]]:
+    def exact_poses(self) -> list[tuple[Prop, Pose]]:
         """Everything that the lidar has measured, whether or not its label is sure."""
-        return [(track.label, self._pose(track)) for track in self._tracks if track in self._filter]
+        return [(track.prop, self._pose(track)) for track in self._tracks if track in self._filter]
 
     def take_other_front(self, label: str) -> bool:
         """Turn to the other face of a block that has two fronts. Returns whether it has."""
         track = self._best(label)
-        if track is None or not track.is_block or track not in self._filter:
+        if track is None or not track.prop.is_destination or track not in self._filter:
             return False
         yaw = self._describe(track).pose.yaw
         fronts = front_of(self._pose(track), np.zeros(2), OTHER_FRONT_RAD)
@@ -123,8 +124,9 @@ class Landmarks:
             track.front_tie_rad = OTHER_FRONT_RAD
         return len(fronts) > 1
 
-    def forget(self, label: str) -> None:
-        for track in [track for track in self._tracks if track.label == label]:
+    def forget(self, label: str, state: State = State.STANDING) -> None:
+        """Drop all that has been seen of it in that state."""
+        for track in [t for t in self._tracks if (t.label, t.state) == (label, state)]:
             self._drop(track)
 
     def expect(self, label: str, sighting: Sighting) -> None:
@@ -136,25 +138,26 @@ class Landmarks:
         """Take in what the camera saw."""
         pose = self._filter.odometry_frame.compose(sighting.pose)
         sigma_m = max(sighting.sigmas[:2])
-        track = self._match(label, pose, sighting)
+        track = self._match(self._props[label], pose, sighting)
         if track is None:
-            track = _Track(label.isdigit(), pose, sigma_m)
+            track = _Track(self._props[label], sighting.state, pose, sigma_m)
             self._tracks.append(track)
         track.votes = {name: votes * VOTE_MEMORY for name, votes in track.votes.items()}
         track.votes[label] = track.votes.get(label, 0.0) + weight
+        track.prop = self._props[max(track.votes, key=track.votes.__getitem__)]
         has_lasted = stamp_s - track.first_vote_s.setdefault(label, stamp_s) >= CONFIRMED_AFTER_S
         track.is_confirmed = has_lasted and label == track.label and track.confidence >= SURE
-        if sighting.is_exact and not track.is_block:
-            self.forget(fallen(label))
+        if sighting.is_exact and not track.prop.is_destination:
+            self.forget(label, State.FALLEN)
 
-        if not sighting.is_fallen:
+        if sighting.state is State.STANDING:
             self._bearings.take(track, sighting, self._is_adrift())
         if track not in self._filter:
             track.seen_s, track.rough_pose, track.rough_sigma_m = stamp_s, pose, sigma_m
             if sighting.is_exact:
                 self._filter.add(track, sighting)
         # A dumbbell that `follow` has just found has had these very beams counted already.
-        elif sighting.is_exact and (track.is_block or not track.is_followed):
+        elif sighting.is_exact and (track.prop.is_destination or not track.is_followed):
             self._filter.correct(track, sighting)
             track.misses = 0
 
@@ -163,7 +166,7 @@ class Landmarks:
         for track in list(self._tracks):
             if track in self._filter:
                 expected = self._pose(track).relative_to(self._filter.odometry_frame)
-                follow = self._follow_block if track.is_block else self._follow_dumbbell
+                follow = self._follow_block if track.prop.is_destination else self._follow_dumbbell
                 sightings = follow(track, expected, sweep)
                 track.is_followed = bool(sightings)
                 for sighting in sightings:
@@ -175,18 +178,18 @@ class Landmarks:
 
     def _is_adrift(self) -> bool:
         """Whether the lidar follows too little to hold the heading: no block, and no two posts."""
-        return sum(1 + track.is_block for track in self._tracks if track.is_followed) < 2
+        return sum(1 + track.prop.is_destination for track in self._tracks if track.is_followed) < 2
 
     def _follow_block(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
         track.misses += bool(sweep.room_behind(np.array([expected.xy]))[0] > 0.1)
-        return sight_faces(expected, self._slack_m(track), sweep, self._sizes)
+        return sight_faces(expected, self._slack_m(track), sweep, track.prop)
 
     def _follow_dumbbell(self, track: _Track, expected: Pose, sweep: Sweep) -> list[Sighting]:
         self._filter.loosen(track, 0.001)
         post = min(sweep.posts, key=lambda post: math.dist(post.centre, expected[:2]), default=None)
         slack_m = self._slack_m(track)
         # No other dumbbell can stand nearer than one cube's width.
-        gate_m = 0.7 * self._sizes.cube_m + slack_m
+        gate_m = 0.7 * track.prop.width_m + slack_m
         if post and (off_m := math.dist(post.centre, expected[:2])) < gate_m:
             if off_m > 4 * post.sigma_m + 2 * slack_m:  # it has been nudged; robots do not jump
                 self._filter.loosen(track, off_m)
@@ -200,29 +203,30 @@ class Landmarks:
         """How much further off to look for it, as the robot may have drifted."""
         return min(self._filter.sigma_m(track), MOST_SLACK_M)
 
-    def _match(self, label: str, pose: Pose, sighting: Sighting) -> _Track | None:
+    def _match(self, prop: Prop, pose: Pose, sighting: Sighting) -> _Track | None:
         """The thing that stands just there, or else the nearest with this label that could."""
-        size_m = self._sizes.block_m if label.isdigit() else self._sizes.cube_m
-        candidates = []
+        size_m, candidates = prop.width_m, []
         for track in self._tracks:
             distance = math.dist(self._pose(track)[:2], pose[:2])
-            if track.is_block != label.isdigit():
+            if track.prop.kind is not prop.kind:
                 continue
             if sighting.is_exact and track in self._filter and distance < 0.7 * size_m:
                 return track
             doubt_m = self._sigma_m(track) + max(sighting.sigmas[:2])
-            if track.label == label and distance < 0.7 * size_m + 3 * doubt_m:
+            is_alike = track.label == prop.label and track.state is sighting.state
+            if is_alike and distance < 0.7 * size_m + 3 * doubt_m:
                 candidates.append((distance, track))
         return min(candidates, key=lambda pair: pair[0])[1] if candidates else None
 
-    def _best(self, label: str) -> _Track | None:
-        sure = [t for t in self._tracks if t.label == label and t.confidence >= SURE]
+    def _best(self, label: str, state: State = State.STANDING) -> _Track | None:
+        alike = (t for t in self._tracks if t.label == label and t.state is state)
+        sure = [track for track in alike if track.confidence >= SURE]
         return max(sure, key=self._rank, default=None)
 
     def _rank(self, track: _Track) -> tuple[float, ...]:
         """Two blocks with one label mean a misreading. Two dumbbells mean that it has moved."""
         is_exact = track in self._filter
-        if track.is_block:
+        if track.prop.is_destination:
             return is_exact, track.is_confirmed, track.confidence
         return is_exact, track.seen_s
 
@@ -234,19 +238,24 @@ class Landmarks:
 
     def _describe(self, track: _Track) -> Landmark:
         pose = self._pose(track)
-        if track.is_block and track in self._filter:
+        if track.prop.is_destination and track in self._filter:
             fronts = front_of(pose, np.zeros(2), track.front_tie_rad)
             before = fronts[0].yaw if track.front_yaw is None else track.front_yaw
             pose = min(fronts, key=lambda front: abs(wrap(front.yaw - before)))
             track.front_yaw = pose.yaw
         else:
-            pose = pose._replace(yaw=math.atan2(-pose.y, -pose.x) if track.is_block else 0.0)
-        return Landmark(track.label, pose, track.confidence, self._sigma_m(track))
+            pose = pose._replace(
+                yaw=math.atan2(-pose.y, -pose.x) if track.prop.is_destination else 0.0
+            )
+        return self._landmark(track, pose)
+
+    def _landmark(self, track: _Track, pose: Pose) -> Landmark:
+        return Landmark.of(track.prop, pose, track.confidence, self._sigma_m(track), track.state)
 
     def _drop(self, track: _Track) -> None:
         self._tracks.remove(track)
         self._bearings.forget(track)
-        if track.confidence >= SURE:
+        if track.confidence >= SURE and track.state is State.STANDING:
             self.lost.add(track.label)
         if track in self._filter:
             self._filter.remove(track)

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rerack_core.body import Box, View
-from rerack_core.props import PropSizes
-from rerack_core.robot_model import robot_model
+from rerack_core.props import Prop
 from rerack_skills.vision.boxes import window
 
 LEAST_HANDLE_PX = 6
@@ -23,15 +22,15 @@ HUE_REACH = 10  # in OpenCV's steps of 2 degrees
 LEAST_SATURATION = 90  # of 255
 
 
-def stands(view: View, box: Box, depth_m: float, sizes: PropSizes) -> bool | None:
+def stands(view: View, box: Box, depth_m: float, prop: Prop, camera_height_m: float) -> bool | None:
     """`depth_m` runs along the camera's axis to the handle. None if the frame cannot tell."""
     width, _, focal, centre_x, centre_y = view.intrinsics
     slant = math.hypot(1, (box.x + box.width / 2 - centre_x) / focal)
-    handle_px = focal * sizes.handle_diameter_m / depth_m * slant
-    above_m = sizes.cube_m - robot_model().position_of("camera_rgb_frame")[2]
+    handle_px = focal * prop.handle.size[1] / depth_m * slant
+    above_m = prop.handle.bottom_m - camera_height_m
     # At worst, the lower cube's nearest corner and the upper one's furthest hide the handle's ends.
-    foot_px = focal * above_m / max(depth_m - math.copysign(sizes.dumbbell_radius_m, above_m), 0.01)
-    head_px = focal * (above_m + sizes.handle_length_m) / (depth_m + sizes.dumbbell_radius_m)
+    foot_px = focal * above_m / max(depth_m - math.copysign(prop.radius_m, above_m), 0.01)
+    head_px = focal * (prop.handle.top_m - camera_height_m) / (depth_m + prop.radius_m)
     length_px = min(head_px, centre_y) - foot_px
     if handle_px < LEAST_HANDLE_PX or length_px < handle_px / 2:
         return None

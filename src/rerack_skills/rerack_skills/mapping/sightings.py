@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rerack_core.body import Box, Detection, Intrinsics, View
+from rerack_core.body import Box, Intrinsics, View
 from rerack_core.geometry import Array, Pose, lengths, wrap
-from rerack_core.props import PropSizes
-from rerack_core.robot_model import robot_model
+from rerack_core.props import Prop, State
 from rerack_skills.mapping.sweep import Post, Sweep
 
 UNKNOWN = 10.0  # a sigma that says nothing
@@ -26,50 +25,49 @@ class Sighting:
     pose: Pose
     sigmas: tuple[float, float, float]  # along the pose's x and y, and of its yaw
     is_exact: bool = True
-    is_fallen: bool = False
+    state: State = State.STANDING
 
 
 def sight(
-    detection: Detection, camera: Pose, view: View, sweep: Sweep, sizes: PropSizes
+    prop: Prop, box: Box, view: View, camera: Pose, camera_height_m: float, sweep: Sweep
 ) -> Sighting | None:
-    """None if too little of the thing shows to place it."""
-    box, intrinsics = detection.box, view.intrinsics
+    """None if too little of the prop shows in the box to place it."""
+    intrinsics = view.intrinsics
     slope = (intrinsics.centre_x - box.x - box.width / 2) / intrinsics.focal
     ray = camera.compose(Pose(yaw=math.atan(slope)))
     range_per_height = intrinsics.focal / box.height * math.hypot(1, slope)
-    if detection.label.isdigit():
-        return _sight_block(ray, range_per_height * sizes.digit_height_m, sweep, sizes)
+    if prop.appearance.mark:
+        return _sight_by_mark(ray, range_per_height * prop.appearance.mark_height_m, sweep, prop)
     half_angle = box.width / 2 / intrinsics.focal / (1 + slope**2)
-    is_cut = _is_cut(box, intrinsics) or is_top_hidden(detection, view)
+    is_cut = _is_cut(box, intrinsics) or is_top_hidden(box, view)
     if _lies_flat(box, intrinsics):
-        range_m = (range_per_height + 1) * sizes.cube_m
+        range_m = (range_per_height + 1) * prop.width_m
         # With its top hidden, a standing one looks the same, but only that has a handle to scan.
         has_handle = any(
-            post.is_handle and math.dist(post.centre, ray.to_parent((range_m, 0))) < sizes.cube_m
+            post.is_handle and math.dist(post.centre, ray.to_parent((range_m, 0))) < prop.width_m
             for post in sweep.posts
         )
         if is_cut or has_handle or not 1 < box.x < intrinsics.width - box.width - 1:
             return None
-        return replace(_rough(ray, range_m, sizes.cube_m), is_fallen=True)
-    range_m = range_per_height * sizes.dumbbell_height_m + sizes.cube_m / 2
+        return replace(_rough(ray, range_m, prop.width_m), state=State.FALLEN)
+    range_m = range_per_height * prop.height_m + prop.width_m / 2
     if box.y + box.height < intrinsics.centre_y:
         # Its foot is hidden, so only the height of its top above the horizon tells the range.
-        top_m = sizes.dumbbell_height_m - robot_model().position_of("camera_rgb_frame")[2]
+        top_m = prop.height_m - camera_height_m
         by_top_m = range_per_height * box.height / (intrinsics.centre_y - box.y) * top_m
-        range_m = min(range_m, by_top_m + sizes.cube_m / 2)
-    return _sight_dumbbell(ray, range_m, is_cut, half_angle, sweep)
+        range_m = min(range_m, by_top_m + prop.width_m / 2)
+    return _sight_by_paint(ray, range_m, is_cut, half_angle, sweep)
 
 
-def is_top_hidden(detection: Detection, view: View) -> bool:
-    """Whether something of another colour hangs down to it, as the robot's own load does."""
-    box = detection.box
+def is_top_hidden(box: Box, view: View) -> bool:
+    """Whether something wider hangs down to the box, as the robot's own load does."""
     return any(
         other.box.y < box.y <= other.box.y + other.box.height + TOUCHING_PX
         and other.box.y + other.box.height < box.y + box.height
         and other.box.x < box.x + box.width
         and box.x < other.box.x + other.box.width
         for other in view.detections
-        if not other.label.isdigit() and other.box.width > box.width
+        if other.box.width > box.width
     )
 
 
@@ -77,9 +75,9 @@ def sight_post(post: Post) -> Sighting:
     return Sighting(Pose(*post.centre), (post.sigma_m, post.sigma_m, UNKNOWN))
 
 
-def sight_faces(block: Pose, slack_m: float, sweep: Sweep, sizes: PropSizes) -> list[Sighting]:
+def sight_faces(block: Pose, slack_m: float, sweep: Sweep, prop: Prop) -> list[Sighting]:
     """Where the lidar finds the faces of a block that is expected at `block`, give or take."""
-    half = sizes.block_m / 2
+    half = prop.width_m / 2
     sightings = []
     for quarter in range(4):
         face = block.compose(Pose(yaw=quarter * math.pi / 2)).compose(Pose(half))
@@ -88,7 +86,7 @@ def sight_faces(block: Pose, slack_m: float, sweep: Sweep, sizes: PropSizes) -> 
             continue
         out, aside = face.to_local(sweep.points).T
         found = _fit_face(
-            sweep.points[(abs(out) < 0.1 + slack_m) & (abs(aside) < 0.8 * half)], sweep, sizes
+            sweep.points[(abs(out) < 0.1 + slack_m) & (abs(aside) < 0.8 * half)], sweep, prop
         )
         if found and abs(wrap(found.pose.yaw - face.yaw)) < 0.2:
             # The middle of a flat face does not say where along it the block is.
@@ -113,7 +111,7 @@ def _rough(ray: Pose, range_m: float, aside_m: float) -> Sighting:
     return Sighting(ray.compose(Pose(range_m)), sigmas, is_exact=False)
 
 
-def _sight_dumbbell(
+def _sight_by_paint(
     ray: Pose, range_m: float, is_cut: bool, half_angle: float, sweep: Sweep
 ) -> Sighting | None:
     """A dumbbell that the frame cuts looks smaller than it is, so it may be any amount nearer."""
@@ -129,14 +127,14 @@ def _sight_dumbbell(
     return None if is_cut else _rough(ray, range_m, 0.03)
 
 
-def _sight_block(ray: Pose, range_m: float, sweep: Sweep, sizes: PropSizes) -> Sighting:
+def _sight_by_mark(ray: Pose, range_m: float, sweep: Sweep, prop: Prop) -> Sighting:
     """The digit marks the middle of a face."""
-    half = sizes.block_m / 2
+    half = prop.width_m / 2
     along, aside = ray.to_local(sweep.points).T
     on_ray = (abs(along - range_m) < RANGE_BY_SIZE_ERROR * range_m) & (abs(aside) < 0.06)
     if on_ray.any():
         middle = sweep.points[on_ray][abs(aside[on_ray]).argmin()]
-        face = _fit_face(sweep.points[lengths(sweep.points - middle) < 0.8 * half], sweep, sizes)
+        face = _fit_face(sweep.points[lengths(sweep.points - middle) < 0.8 * half], sweep, prop)
         if face:
             out, along_face, heading = ray.relative_to(face.pose)
             if abs(wrap(heading + math.pi)) < STEEPEST_FACE_RAD:
@@ -147,7 +145,7 @@ def _sight_block(ray: Pose, range_m: float, sweep: Sweep, sizes: PropSizes) -> S
     return _rough(ray, range_m + 0.9 * half, half / 2)
 
 
-def _fit_face(points: Array, sweep: Sweep, sizes: PropSizes) -> Sighting | None:
+def _fit_face(points: Array, sweep: Sweep, prop: Prop) -> Sighting | None:
     """The straight line through `points`, as a pose that looks out of it towards the lidar."""
     if len(points) < 4:
         return None
@@ -157,7 +155,7 @@ def _fit_face(points: Array, sweep: Sweep, sizes: PropSizes) -> Sighting | None:
     if face.to_local(sweep.lidar.xy)[0] < 0:
         face = face.compose(Pose(yaw=math.pi))
     out, aside = face.to_local(points).T
-    if out @ out > len(points) * 0.02**2 or np.ptp(aside) < sizes.block_m / 2:
+    if out @ out > len(points) * 0.02**2 or np.ptp(aside) < prop.width_m / 2:
         return None
     noise_m = 0.015
     sigmas = (

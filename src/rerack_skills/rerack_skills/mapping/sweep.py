@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rerack_core.body import Scan
 from rerack_core.geometry import Array, Pose, lengths
-from rerack_core.props import PropSizes
+from rerack_core.props import Prop
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,9 @@ class Sweep:
         scan: Scan,
         lidar: Pose,
         is_own: Callable[[Array], NDArray[np.bool_]],
-        sizes: PropSizes,
+        bulkiest: Prop,
     ) -> None:
+        """`bulkiest` is the largest thing that counts as a post."""
         self.scan = scan
         self.stamp_s = scan.stamp_s
         self.lidar = lidar
@@ -49,7 +50,7 @@ class Sweep:
         self.posts: list[Post] = []
         on_post = np.zeros(len(ranges), dtype=bool)
         for run in self._runs(hit):
-            if post := self._as_post(run, ends[run], sizes):
+            if post := self._as_post(run, ends[run], bulkiest):
                 self.posts.append(post)
                 on_post[run] = True
         self.surface_points: Array = ends[hit & ~on_post]
@@ -72,18 +73,19 @@ class Sweep:
             if hit[start]
         ]
 
-    def _as_post(self, run: NDArray[np.intp], points: Array, sizes: PropSizes) -> Post | None:
+    def _as_post(self, run: NDArray[np.intp], points: Array, prop: Prop) -> Post | None:
         ranges = self._ranges
         range_m = float(ranges[run].mean())
         spacing_m = range_m * math.tau / len(ranges)
         # The chord, as unlike a count of beams it also tells a wall that is seen at a slant.
         width_m = math.dist(points[0], points[-1]) + spacing_m
         is_hidden = ranges[run[0] - 1] < range_m or ranges[(run[-1] + 1) % len(ranges)] < range_m
-        if is_hidden or width_m > 2 * sizes.dumbbell_radius_m + spacing_m:
+        if is_hidden or width_m > 2 * prop.radius_m + spacing_m:
             return None
         # The beams pass just above the lower cube, and meet it when the robot tilts.
-        is_handle = (len(run) - 1) * spacing_m < sizes.handle_diameter_m + 0.01
-        depth_m = sizes.handle_diameter_m * math.pi / 8 if is_handle else sizes.cube_m / 2
+        handle_m = prop.handle.size[1]
+        is_handle = (len(run) - 1) * spacing_m < handle_m + 0.01
+        depth_m = handle_m * math.pi / 8 if is_handle else prop.width_m / 2
         towards = points.mean(axis=0) - self.lidar.xy
         centre = self.lidar.xy + towards / np.linalg.norm(towards) * (range_m + depth_m)
         sigma_m = 0.003 + 0.008 * range_m + (0 if is_handle else 0.025)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rerack_core.geometry import Array, Rectangle, lengths
-from rerack_core.props import PropSizes
 from rerack_skills.mapping.world_model import WorldModel
 
 SEARCH_RADIUS_M = 6.0  # round the robot's start
@@ -26,7 +25,7 @@ _RAYS = _RANGES[:, None] * np.c_[np.cos(_ANGLES), np.sin(_ANGLES)][:, None]
 
 
 def next_viewpoint(
-    world: WorldModel, visited: list[Array], unreachable: list[Array], sizes: PropSizes
+    world: WorldModel, visited: list[Array], unreachable: list[Array]
 ) -> Array | None:
     """None when nothing worth a drive is left unseen."""
     centres = (np.stack(np.divmod(np.arange(_SIDE**2), _SIDE), axis=-1) - _HALF_CELLS) * CELL_M
@@ -37,8 +36,7 @@ def next_viewpoint(
     solid[_cells(obstacles)] = True
     worth[solid] *= UNREAD_SURFACE_WORTH
     for landmark in world.landmarks.all():
-        side = sizes.block_m if landmark.label.isdigit() else sizes.cube_m
-        outside_m = Rectangle(landmark.pose, side, side).distance(centres)
+        outside_m = Rectangle(landmark.pose, landmark.width_m, landmark.width_m).distance(centres)
         solid |= outside_m < 0
         worth[outside_m < 1.5 * CELL_M] = 0
     for point in visited:

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rerack_core.body import Detection, Odometry, Readings, Scan, View
+from rerack_core.body import Box, Odometry, Readings, Scan, View
 from rerack_core.geometry import Array, Pose, Rectangle, lengths, wrap
-from rerack_core.props import PropSizes
+from rerack_core.props import Catalogue, Prop, State
 from rerack_core.robot_model import RobotModel
-from rerack_skills.mapping.landmarks import Landmarks, fallen
+from rerack_skills.mapping.landmarks import Landmarks
 from rerack_skills.mapping.obstacles import Returns
 from rerack_skills.mapping.odometry_log import OdometryLog
 from rerack_skills.mapping.pose_filter import PoseFilter
@@ -33,18 +33,17 @@ _SQUARE = np.linspace(_CORNERS, np.roll(_CORNERS, 1, axis=0), 20, endpoint=False
 class WorldModel:
     """Poses and points are in the map frame, whose origin is where the robot started."""
 
-    def __init__(self, model: RobotModel, sizes: PropSizes, first: Odometry, start: Pose) -> None:
+    def __init__(self, model: RobotModel, props: Catalogue, first: Odometry, start: Pose) -> None:
         self._model = model
-        self._sizes = sizes
-        self._lidar = Pose(*model.position_of("base_scan")[:2])
-        self._camera = Pose(*model.position_of("camera_rgb_frame")[:2])
+        self._props = props
+        self.mounts = model.mounts
         self._log = OdometryLog()
         self._filter = PoseFilter(first.pose, start)
         self._surfaces, self._posts = Returns(), Returns()
         self._view_stamp_s = -math.inf
         self._seen: tuple[Pose, dict[str, Array]] = Pose(), {}  # the last camera, and its points
         self._obstacles: dict[str, Array] = {}
-        self.landmarks = Landmarks(self._filter, sizes)
+        self.landmarks = Landmarks(self._filter, props)
         # Dumbbells that the robot has handled, and the frames that must yet show each standing.
         self.unsteady: dict[str, int] = {}
         self.sweep: Sweep | None = None  # the last that saw anything
@@ -60,67 +59,68 @@ class WorldModel:
         return self._filter.odometry_frame
 
     def update(self, readings: Readings, held: str, gripper: Array) -> None:
-        """`gripper` is in the base's frame. The colour `held` there is no landmark or obstacle."""
+        """`gripper` is in the base's frame. What is `held` there is no landmark or obstacle."""
+        self.mounts = readings.mounts or self.mounts
         if readings.odometry:
             self._log.add(readings.odometry)
             self._filter.move(readings.odometry.pose)
         if readings.scan and (not self.sweep or readings.scan.stamp_s > self.sweep.stamp_s):
-            self._take_scan(readings.scan, gripper if held else None)
+            self._take_scan(readings.scan, held, gripper)
         if readings.view and readings.view.stamp_s > self._view_stamp_s:
             self._take_view(readings.view, held)
 
-    def remove_dumbbell(self, color: str, point: Array) -> None:
-        """It has been picked up, and hides from the lidar that its place is free."""
-        self.landmarks.forget(color)
-        self.unsteady[color] = FRAMES_TO_STAND
+    def take_up(self, prop: Prop, point: Array) -> None:
+        """It has been picked up there, and hides from the lidar that its place is free."""
+        self.landmarks.forget(prop.label)
+        self.unsteady[prop.label] = FRAMES_TO_STAND
         for returns in (self._surfaces, self._posts):
-            returns.clear_round(point, self._sizes.cube_m)
+            returns.clear_round(point, prop.width_m)
         self._obstacles.clear()
 
-    def expect_dumbbell(self, color: str, point: Array) -> None:
+    def put_down(self, prop: Prop, point: Array) -> None:
+        """It has been let go of there."""
         pose = Pose(*point).relative_to(self.odometry_frame)
-        self.landmarks.expect(color, Sighting(pose, (0.02, 0.02, UNKNOWN)))
+        self.landmarks.expect(prop.label, Sighting(pose, (0.02, 0.02, UNKNOWN)))
 
-    def obstacles(self, except_color: str = "") -> Array:
+    def obstacles(self, except_label: str = "") -> Array:
         """Points on the outline of everything that the robot must not touch."""
-        if except_color not in self._obstacles:
-            self._obstacles[except_color] = self._outlines(except_color)
-        return self._obstacles[except_color]
+        if except_label not in self._obstacles:
+            self._obstacles[except_label] = self._outlines(except_label)
+        return self._obstacles[except_label]
 
-    def _outlines(self, except_color: str) -> Array:
-        side = self._sizes.block_m
+    def _outlines(self, except_label: str) -> Array:
         outlines, posts = [self._surfaces.points], self._posts.points
-        for label, pose in self.landmarks.exact_poses():
-            if label.isdigit():
-                outlines.append(pose.to_parent(side * _SQUARE))
+        for prop, pose in self.landmarks.exact_poses():
+            if prop.is_destination:
+                outlines.append(pose.to_parent(prop.width_m * _SQUARE))
                 continue
-            posts = posts[lengths(posts - pose.xy) > self._sizes.cube_m]
-            if label == except_color:
-                outlines[0] = outlines[0][lengths(outlines[0] - pose.xy) > self._sizes.cube_m]
+            posts = posts[lengths(posts - pose.xy) > prop.width_m]
+            if prop.label == except_label:
+                outlines[0] = outlines[0][lengths(outlines[0] - pose.xy) > prop.width_m]
             else:
                 posts = np.vstack([posts, pose.xy])
         # The lidar sees only a dumbbell's handle, so any post may have cubes round it.
-        outlines.append(
-            (posts[:, None] + self._sizes.dumbbell_radius_m * _CIRCLE[::2]).reshape(-1, 2)
-        )
+        ring = self._props.bulkiest_load.radius_m * _CIRCLE[::2]
+        outlines.append((posts[:, None] + ring).reshape(-1, 2))
         # It does not see a fallen one at all, and the camera does not tell which way it lies.
-        for point in self.landmarks.fallen_points():
-            outlines.append(point + 0.7 * self._sizes.dumbbell_height_m * _CIRCLE)
+        for prop, point in self.landmarks.fallen():
+            outlines.append(point + 0.7 * prop.height_m * _CIRCLE)
         return np.vstack(outlines)
 
-    def _take_scan(self, scan: Scan, load: Array | None) -> None:
-        then = self._log.at(scan.stamp_s)
+    def _take_scan(self, scan: Scan, held: str, gripper: Array) -> None:
+        then, bulkiest = self._log.at(scan.stamp_s), self._props.bulkiest_load
         if then is None:
             return
 
         def is_own(points: Array) -> NDArray[np.bool_]:
             local = then.pose.to_local(points)
             own = self._model.footprint.distance(local) < OWN_MARGIN_M
-            if load is not None:
-                own |= lengths(local - load) < self._sizes.dumbbell_radius_m + OWN_MARGIN_M
+            if held:
+                radius_m = self._props.get(held, bulkiest).radius_m
+                own |= lengths(local - gripper) < radius_m + OWN_MARGIN_M
             return own
 
-        sweep = Sweep(scan, then.pose.compose(self._lidar), is_own, self._sizes)
+        sweep = Sweep(scan, then.pose.compose(self.mounts.lidar), is_own, bulkiest)
         if sweep.is_blind:
             return
         if self.sweep and (slip := slip_between(self.sweep, sweep, then.pose)):
@@ -137,14 +137,16 @@ class WorldModel:
         if then is None or self.sweep is None:
             return
         self._view_stamp_s = view.stamp_s
-        camera = then.pose.compose(self._camera)
+        camera = then.pose.compose(self.mounts.camera)
         self.view, self.view_camera = view, self.odometry_frame.compose(camera)
+        height_m = self.mounts.camera_height_m
         sighted = [
             (detection, sighting)
             for detection in view.detections
             if detection.label != held
-            and (sighting := sight(detection, camera, view, self.sweep, self._sizes))
-            and (sighting := self._with_posture(detection, sighting, view, camera))
+            and (prop := self._props.get(detection.label))
+            and (sighting := sight(prop, detection.box, view, camera, height_m, self.sweep))
+            and (sighting := self._with_posture(prop, detection.box, sighting, view, camera))
         ]
         whole = {
             detection.label: sighting.pose.xy
@@ -154,27 +156,27 @@ class WorldModel:
         }
         self._watch_for_slip(camera, whole, self.sweep)
         for detection, sighting in sighted:
-            label = fallen(detection.label) if sighting.is_fallen else detection.label
-            self.landmarks.vote(label, detection.confidence, sighting, view.stamp_s)
-        for color in self.unsteady:
-            if self.landmarks.find(fallen(color)):
-                self.landmarks.forget(color)
+            self.landmarks.vote(detection.label, detection.confidence, sighting, view.stamp_s)
+        for label in self.unsteady:
+            if self.landmarks.find(label, State.FALLEN):
+                self.landmarks.forget(label)
         self._obstacles.clear()
 
     def _with_posture(
-        self, detection: Detection, sighting: Sighting, view: View, camera: Pose
+        self, prop: Prop, box: Box, sighting: Sighting, view: View, camera: Pose
     ) -> Sighting | None:
         """A dumbbell that was let go may lean on something, so it must be seen to stand."""
-        color = detection.label
-        if color not in self.unsteady or not sighting.is_exact:
+        label = prop.label
+        if label not in self.unsteady or not sighting.is_exact:
             return sighting
-        is_standing = stands(view, detection.box, camera.to_local(sighting.pose.xy)[0], self._sizes)
-        self.unsteady[color] = self.unsteady[color] - 1 if is_standing else FRAMES_TO_STAND
-        if not self.unsteady[color]:
-            del self.unsteady[color]
-        if is_standing is None or (not is_standing and is_top_hidden(detection, view)):
+        depth_m = camera.to_local(sighting.pose.xy)[0]
+        is_standing = stands(view, box, depth_m, prop, self.mounts.camera_height_m)
+        self.unsteady[label] = self.unsteady[label] - 1 if is_standing else FRAMES_TO_STAND
+        if not self.unsteady[label]:
+            del self.unsteady[label]
+        if is_standing is None or (not is_standing and is_top_hidden(box, view)):
             return None
-        return sighting if is_standing else replace(sighting, is_exact=False, is_fallen=True)
+        return sighting if is_standing else replace(sighting, is_exact=False, state=State.FALLEN)
 
     def _watch_for_slip(self, camera: Pose, points: dict[str, Array], sweep: Sweep) -> None:
         """By the camera, where the lidar has too little in range."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rerack_core.body import Detection, Guess, GuessingDetector, Image
 from rerack_core.errors import InputError
-from rerack_skills.goals import DIGITS
+from rerack_core.props import COURSE_PROPS, Catalogue
 from rerack_skills.vision import color_ranges, network
 from rerack_skills.vision.boxes import scaled, shrunk
 from rerack_skills.vision.candidates import SHORTEST_PX, Reader, find_candidates, has_color_on_left
@@ -22,7 +22,10 @@ LEAST_CHANCE = 0.2  # of a mark's likeliest digit, for it to be worth a guess
 
 
 def make_detector(
-    reader: str | Model = "builtin", colors: Path | None = None, weights: Path | None = None
+    reader: str | Model = "builtin",
+    colors: Path | None = None,
+    weights: Path | None = None,
+    props: Catalogue = COURSE_PROPS,
 ) -> GuessingDetector:
     """A function from an RGB image to its dumbbells, digits and tags, from left to right.
 
@@ -31,6 +34,7 @@ def make_detector(
     InputError, or MissingPartError if the reader needs a library that is absent.
     """
     ranges = color_ranges.load_color_ranges(Path(colors or color_ranges.DEFAULT_FILE))
+    labels = {prop.appearance.mark: prop.label for prop in props.values() if prop.appearance.mark}
     digits: Reader
     if reader == "builtin":
         digits = network.NetworkReader(Path(weights or network.DEFAULT_FILE))
@@ -41,13 +45,14 @@ def make_detector(
 
         digits = EasyOcrReader()
     else:
-        return _Detector(ranges, load_model(reader) if isinstance(reader, str) else reader)
-    return _Detector(ranges, partial(_read_marks, digits), digits.sure)
+        return _Detector(ranges, labels, load_model(reader) if isinstance(reader, str) else reader)
+    return _Detector(ranges, labels, partial(_read_marks, digits), digits.sure)
 
 
 @dataclass(frozen=True)
 class _Detector:
     ranges: color_ranges.ColorRanges
+    labels: dict[str, str]  # of the props, by their marks
     model: Model
     sure: float = SURE_OF_A_MODEL
 
@@ -65,11 +70,11 @@ class _Detector:
                 [replace(guess, box=scaled(guess.box, factor)) for guess in guesses],
             )
         guesses = [guess for guess in self.model(image) if guess.chances]
-        # The map knows only digits, so a model's other labels stay guesses.
+        # A model's classes that are no prop's mark stay guesses.
         digits = [
-            best
+            replace(best, label=self.labels[best.label])
             for best in map(_likeliest, guesses)
-            if best.label in DIGITS and best.confidence >= self.sure
+            if best.label in self.labels and best.confidence >= self.sure
         ]
         dumbbells = find_dumbbells(image, self.ranges)
         return sorted(digits + dumbbells, key=lambda found: found.box), guesses

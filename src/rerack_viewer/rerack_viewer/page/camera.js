@@ -32,7 +32,7 @@ function decode(text) {
 
 function mark(pen, { label, confidence, box: [x, y, width, height] }, fullWidth) {
   const size = fullWidth / 32;
-  const ink = /^\d$/.test(label) ? DIGIT_INK : inkOf(label);
+  const ink = inkOf(label, DIGIT_INK);
   for (const [color, lineWidth] of [["#fff", size / 4], [ink, size / 8]]) {
     Object.assign(pen, { strokeStyle: color, lineWidth });
     pen.strokeRect(x, y, width, height);

@@ -31,10 +31,7 @@ export function isUsable(container, data) {
   return Boolean(data && !data.error);
 }
 
-export function inkOf(label) {
-  const color = label.replace("fallen ", "");
-  return Object.hasOwn(INKS, color) ? INKS[color] : "#64748b";
-}
+export const inkOf = (label, otherwise = "#64748b") => (Object.hasOwn(INKS, label) ? INKS[label] : otherwise);
 
 export const inWords = ([color, block]) => `${color} to block ${block}`;
 export const isSameMove = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];

@@ -27,7 +27,7 @@ export function drawMap({ map, values, trail, time_s }) {
 
 // The bounds move in steps, so that the picture does not tremble with each estimate.
 function fit(map, trail, width, height) {
-  const reach = map.block_m / 2;
+  const reach = Math.max(0.4, ...[...map.landmarks, ...map.doubts].map(({ width_m }) => width_m / 2));
   const points = [
     [0, 0], map.robot, ...map.route, ...trail.map(([, ...point]) => point),
     ...[...map.landmarks, ...map.doubts].flatMap(({ pose: [x, y] }) => [[x - reach, y - reach], [x + reach, y + reach]]),
@@ -62,24 +62,25 @@ function spot(view, map, [color, block], isCurrent) {
     svg("title", {}, `where the policy wants ${color}`));
 }
 
-function landmark(view, map, { label, pose, confidence, sigma_m }, doubt = "") {
-  const isBlock = /^\d$/.test(label);
-  const side = Math.max(7, view.scale * (isBlock ? map.block_m : map.cube_m));
+function landmark(view, map, { label, pose, confidence, sigma_m, kind, state, width_m }, doubt = "") {
+  const isBlock = kind === "destination";
+  const name = state === "standing" ? label : `${state} ${label}`;
+  const side = Math.max(7, view.scale * width_m);
   const [x, y] = view.at(pose);
   const square = { x: -side / 2, y: -side / 2, width: side, height: side, rx: 1.5 };
-  const note = `${label}: ${pose[0].toFixed(2)}, ${pose[1].toFixed(2)} m, ±${(100 * sigma_m).toFixed(0)} cm, `
+  const note = `${name}: ${pose[0].toFixed(2)}, ${pose[1].toFixed(2)} m, ±${(100 * sigma_m).toFixed(0)} cm, `
     + `${Math.round(100 * confidence)}% sure`;
   return svg("g", { class: isBlock ? "block" : "dumbbell", opacity: doubt ? 0.5 : 1 },
     svg("title", {}, note),
     svg("circle", { class: "doubt", cx: x, cy: y, r: 2 * sigma_m * view.scale }),
     svg("rect", { ...square, transform: view.place(pose), ...(isBlock ? {} : { fill: inkOf(label) }) }),
-    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, (label.includes(" ") ? label : label[0]) + doubt));
+    isBlock ? svg("text", { x, y }, label + doubt) : svg("text", { x, y: y - side / 2 - 8 }, (state === "standing" ? label[0] : name) + doubt));
 }
 
-function robot({ scale, place }, { robot: pose, footprint, gripper, held, cube_m }) {
+function robot({ scale, place }, { robot: pose, footprint, gripper, held, load_width_m }) {
   const local = ([x, y]) => [scale * x, -scale * y];
   const [x, y] = local(gripper);
-  const side = Math.max(7, scale * cube_m);
+  const side = Math.max(7, scale * load_width_m);
   return svg("g", { class: "robot", transform: place(pose) },
     svg("title", {}, `robot: ${pose[0].toFixed(2)}, ${pose[1].toFixed(2)} m${held && `, holding ${held}`}`),
     svg("polygon", { class: "gaze", points: [[0, 0], [0.7, 0.42], [0.7, -0.42]].map(local).join(" ") }),

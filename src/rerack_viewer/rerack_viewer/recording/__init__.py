@@ -1,7 +1,7 @@
 """Recordings: MCAP files of ROS 2 messages, written and read without ROS."""
 
 FORMAT = "rerack-recording"  # the name of a metadata record, which holds the version
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # What a replay reads
 TREE = "/rerack/tree"

@@ -8,7 +8,7 @@ from rerack_core.body import Box, Detection
 from rerack_core.evidence import QValues, Snapshot, Surroundings
 from rerack_core.geometry import Pose
 from rerack_core.mission import DumbbellVerdict, Event, Progress, Verdict
-from rerack_core.props import COLORS
+from rerack_core.props import COLORS, State
 from rerack_core.records import record_of
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_viewer import recording
@@ -128,9 +128,9 @@ def _scan(seen: Surroundings, header: Fields) -> Fields:
 def _markers(seen: Surroundings, header: Fields) -> Iterator[Fields]:
     yield {"header": header, "action": DELETE_ALL}
     for landmark in seen.belief.landmarks:
-        label = landmark.label
-        side = seen.block_m if label.isdigit() else seen.cube_m
-        color = dict(zip("rgba", (*COLORS.get(label, GREY), 0.9), strict=True))
+        side, state = landmark.width_m, landmark.state
+        label = landmark.label if state is State.STANDING else f"{state.value} {landmark.label}"
+        color = dict(zip("rgba", (*COLORS.get(landmark.label, GREY), 0.9), strict=True))
         for kind, z, size in ((CUBE, side / 2, side), (TEXT, side + TEXT_M, TEXT_M)):
             yield {
                 "header": header,

@@ -18,6 +18,7 @@ from rerack_core.mission import Event, Progress
 from rerack_core.records import record_of
 from rerack_viewer import recording
 from rerack_viewer.history import History
+from rerack_viewer.recording import version_1
 from rerack_viewer.recording.messages import snapshot_of, verdict_of
 from rerack_viewer.recording.types import decode
 
@@ -118,7 +119,7 @@ class Recording:
     def _check_version(self) -> None:
         if not self._version:
             raise InputError(f"{self._path}: an MCAP file, but not one of Rerack's. {REMEDY}")
-        if self._version != str(recording.FORMAT_VERSION):
+        if self._version not in SURROUNDINGS_READERS:
             raise InputError(
                 f"{self._path}: written by a newer Rerack, in format {self._version:.20}. Upgrade "
                 "Rerack to read it."
@@ -140,7 +141,7 @@ class Recording:
             position = decode(topic, message.data).pose.position
             history.extend_trail(time_s, Pose(position.x, position.y))
         elif topic == recording.SURROUNDINGS:
-            history.refer(Surroundings, time_s, functools.partial(_surroundings, load))
+            history.refer(Surroundings, time_s, lambda: SURROUNDINGS_READERS[self._version](load()))
         elif topic == recording.IMAGE:  # the last of a frame's three
             others = (
                 self._latest.get(recording.CAMERA_INFO),
@@ -149,8 +150,12 @@ class Recording:
             history.refer(Snapshot, time_s, functools.partial(_snapshot, time_s, load, *others))
 
 
-def _surroundings(load: Load) -> Event:
-    return record_of(decode(recording.SURROUNDINGS, load()), Surroundings)
+def _surroundings(data: bytes) -> Surroundings:
+    return record_of(decode(recording.SURROUNDINGS, data), Surroundings)
+
+
+# By format version. No other message has changed.
+SURROUNDINGS_READERS = {"1": version_1.surroundings_of, "2": _surroundings}
 
 
 def _snapshot(time_s: float, *loads: Any) -> Event:

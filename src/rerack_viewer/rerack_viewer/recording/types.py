@@ -1,5 +1,6 @@
-"""The message types of format version 1: Humble's standard ones, and those below."""
+"""The message types of a recording: Humble's standard ones, and those below."""
 
+import enum
 import functools
 from typing import Any
 
@@ -9,13 +10,14 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from rerack_viewer import recording
 
-# Stored recordings depend on these. If one must change, add a format version and keep this one.
+# Stored recordings depend on these. If one must change, add a format version, as version_1.py does.
 OWN = {
     "Belief": "FloorPose robot; Landmark[] landmarks; string held; Landmark[] doubts",
     "Decision": "uint32 state; Move move",
     "DumbbellVerdict": "string color; float64 x; float64 y; bool upright; bool placed",
     "FloorPose": "float64 x; float64 y; float64 yaw",
-    "Landmark": "string label; FloorPose pose; float64 confidence; float64 sigma_m",
+    "Landmark": "string label; FloorPose pose; float64 confidence; float64 sigma_m;"
+    "string kind; string state; float64 width_m; float64 spot_m",
     "Move": "string color; uint8 block",
     "Progress": "builtin_interfaces/Time stamp; float64 robot_time_s; TreeRow[] rows;"
     "uint32 recoveries; string failure; string phase; Decision decision",
@@ -23,8 +25,7 @@ OWN = {
     "float64[] values; uint32 moves_tried; Move[] episode; float64 reward",
     "Surroundings": "float64 stamp_s; Belief belief; FloorPose[] route; FloorPose gripper;"
     "float64[] joints; FloorPose lidar; float64 first_angle_rad; float64 angle_step_rad;"
-    "float64 range_min_m; float64 range_max_m; float32[] ranges; float64 block_m;"
-    "float64 cube_m; float64 spot_m",
+    "float64 range_min_m; float64 range_max_m; float32[] ranges; float64 load_width_m",
     "TreeRow": "uint16 depth; string name; string status; string feedback; string kind",
     "Verdict": "builtin_interfaces/Time stamp; bool success; string reason; uint32 collisions;"
     "DumbbellVerdict[] dumbbells",
@@ -58,9 +59,10 @@ TOPICS = {
 
 
 @functools.cache
-def typestore() -> Any:
+def typestore(**older: str) -> Any:
+    """`older` gives an earlier version's fields, for each of our types that has changed since."""
     store, types = get_typestore(Stores.ROS2_HUMBLE), {}
-    for package, definitions in (("rerack_interfaces", OWN), ("vision_msgs", VISION)):
+    for package, definitions in (("rerack_interfaces", OWN | older), ("vision_msgs", VISION)):
         for name, fields in definitions.items():
             types.update(get_types_from_msg(fields.replace(";", "\n"), f"{package}/msg/{name}"))
     store.register(types)
@@ -89,6 +91,7 @@ def _value(node: Nodetype, detail: Any, value: Any) -> Any:
     if node is Nodetype.NAME:
         return _message(detail, value)
     if node is Nodetype.BASE:
+        value = value.value if isinstance(value, enum.Enum) else value
         return (value or "") if detail[0] == "string" else (value or 0)
     (item_node, item), length = detail
     if value is None:

@@ -20,7 +20,7 @@ from rerack_core.scenario import Scenario
 from rerack_sim.embedded.model import CAMERA, build_model
 from rerack_sim.embedded.sensors import Camera
 from rerack_sim.faces import draw_face
-from rerack_sim.world import Prop, props_of
+from rerack_sim.world import Solid, solids_of
 
 FRAMES_PER_WORLD = 5
 FLOOR_M = 8.0
@@ -60,7 +60,7 @@ def render_frames(families: Sequence[Sequence[Path]], seed: int) -> Iterator[Fra
 
 def _random_props(
     rng: np.random.Generator, font: Path, folder: Path
-) -> tuple[list[Prop], dict[str, str]]:
+) -> tuple[list[Solid], dict[str, str]]:
     """The props, and each one's mark or colour by its name."""
     poses: list[Pose] = []
     while len(poses) < BLOCKS + len(COLORS):
@@ -70,7 +70,7 @@ def _random_props(
             poses.append(pose)
     labels = rng.permutation(LABELS)[:BLOCKS].tolist()
     dumbbells = dict(zip(COLORS, poses[BLOCKS:], strict=True))
-    props = props_of(Scenario(Pose(), dumbbells, dict(zip(labels, poses, strict=False)), {}))
+    props = solids_of(Scenario(Pose(), dumbbells, dict(zip(labels, poses, strict=False)), {}))
     marks = [*COLORS, *map(str, labels[:-1]), DECOYS[rng.integers(len(DECOYS))]]
     for i, mark in enumerate(marks):
         if props[i].texture:
@@ -90,7 +90,7 @@ def _is_clear(pose: Pose, others: Sequence[Pose], distance_m: float) -> bool:
     return all(math.dist(pose[:2], other[:2]) >= distance_m for other in others)
 
 
-def _viewpoint(rng: np.random.Generator, props: Sequence[Prop]) -> Pose:
+def _viewpoint(rng: np.random.Generator, props: Sequence[Solid]) -> Pose:
     """Looks roughly at one prop, from docking range to 9 m. Near views come up more often."""
     blocks = [prop.pose for prop in props if prop.texture]
     while True:

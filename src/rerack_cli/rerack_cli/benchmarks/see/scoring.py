@@ -59,8 +59,8 @@ def judge(
 
 
 def summary(trials: Sequence[Trial]) -> dict[str, Any]:
-    found = [sight.label.isdigit() for trial in trials for sight in trial.found]
-    readable = found + [sight.label.isdigit() for trial in trials for sight in trial.missed]
+    found = [sight.is_mark for trial in trials for sight in trial.found]
+    readable = found + [sight.is_mark for trial in trials for sight in trial.missed]
     return {
         "frames": len(trials),
         "digits": readable.count(True),

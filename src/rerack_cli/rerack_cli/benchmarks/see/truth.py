@@ -10,9 +10,9 @@ from PIL import Image as Picture
 
 from rerack_core.body import Box, Image, Intrinsics
 from rerack_core.geometry import Array, Pose
-from rerack_core.props import COURSE_SIZES
+from rerack_core.props import COURSE_PROPS
 from rerack_sim.embedded.model import CAMERA
-from rerack_sim.world import Prop
+from rerack_sim.world import Solid
 
 import mujoco  # isort: skip  (after rerack_sim.embedded, which picks its OpenGL)
 
@@ -29,6 +29,11 @@ class Sight:
     box: Box
     readable: bool
 
+    @property
+    def is_mark(self) -> bool:
+        """Whether it is a block's digit or tag."""
+        return self.label in COURSE_PROPS and bool(COURSE_PROPS[self.label].appearance.mark)
+
 
 class Surveyor:
     """Holds an OpenGL context until closed."""
@@ -37,7 +42,7 @@ class Surveyor:
         self,
         model: mujoco.MjModel,
         lens: Intrinsics,
-        props: Sequence[Prop],
+        props: Sequence[Solid],
         marks: Mapping[str, str],
     ) -> None:
         self._model, self._data, self._lens = model, mujoco.MjData(model), lens
@@ -68,17 +73,21 @@ class Surveyor:
     def close(self) -> None:
         self._renderer.close()
 
-    def _dumbbell(self, prop: Prop, mask: Image) -> Sight:
+    def _dumbbell(self, prop: Solid, mask: Image) -> Sight:
         """Readable if half of it shows, whether the frame or another prop takes the rest."""
         right, _, depth = self._in_camera(np.array([*prop.pose.xy, prop.z]))
-        outline_m2 = sum(shape.size[0] * shape.size[2] for shape in prop.shapes)
+        outline_m2 = sum(shape.size[0] * shape.size[2] for shape in prop.parts)
         whole_px = outline_m2 * (self._lens.focal / depth) ** 2
         shows = cv2.countNonZero(mask) >= min(whole_px / 2, PLENTY_PX)
         near = math.hypot(right, depth) <= FARTHEST_DUMBBELL_M
         return Sight(self._marks[prop.name], Box(*cv2.boundingRect(mask)), shows and near)
 
-    def _faces(self, prop: Prop, mask: Image) -> Iterator[Sight]:
-        ink, lens, half = self._inks[prop.name], self._lens, COURSE_SIZES.block_m / 2
+    def _faces(self, prop: Solid, mask: Image) -> Iterator[Sight]:
+        ink, lens, half = (
+            self._inks[prop.name],
+            self._lens,
+            COURSE_PROPS.largest_destination.width_m / 2,
+        )
         eye = self._data.camera(CAMERA).xpos
         for quarter in range(4 if len(ink) else 0):
             face = prop.pose.compose(Pose(yaw=quarter * math.pi / 2)).compose(Pose(x=half))
@@ -103,10 +112,10 @@ class Surveyor:
         return (points - camera.xpos) @ camera.xmat.reshape(3, 3) * (1, -1, -1)
 
 
-def _ink_of(block: Prop) -> Array:
+def _ink_of(block: Solid) -> Array:
     """Points of the mark: metres to the right of the face's centre, and above it."""
     with Picture.open(str(block.texture)) as face:
         dark = np.asarray(face.convert("L")) < 128
     rows, columns = np.nonzero(dark[4:-4, 4:-4])  # without the outline
     points = (np.c_[columns, rows] + 4.5) / len(dark) - 0.5
-    return points * (1, -1) * COURSE_SIZES.block_m
+    return points * (1, -1) * COURSE_PROPS.largest_destination.width_m

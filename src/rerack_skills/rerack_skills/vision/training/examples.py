@@ -24,7 +24,7 @@ def examples(families: Sequence[Sequence[Path]], seed: int) -> Iterator[tuple[Im
     while True:
         mark = rng.choice(DIGITS if rng.random() < 0.68 else OTHER_MARKS)
         glyph = glyph_of(mark, rng.choice(rng.choice(families)))
-        digit = int(mark) if mark.isdigit() else NO_DIGIT
+        digit = int(mark) if mark in DIGITS else NO_DIGIT
         if mark == "1" and _is_bare_stroke(glyph):
             digit = NO_DIGIT
         if mark in "il" and not _is_bare_stroke(glyph):
