@@ -37,7 +37,7 @@ def any_hand(request, tmp_path_factory):
     """For ROS tests, which may not skip: the real hand, or else loose hinges with its names."""
     if SHARED_DATA.is_dir():
         return request.getfixturevalue("hand_folder")
-    from rerack_gym.gesture.actuators import NAMES
+    from rerack_skills.gesture.actuators import NAMES
 
     driven = {name: name.replace("J0", "J2") for name in NAMES}
     joints = [*driven.values(), *(name.replace("J0", "J1") for name in NAMES if "J0" in name)]

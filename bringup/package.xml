@@ -33,7 +33,6 @@
   <exec_depend>rerack_behaviors</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
-  <exec_depend>rerack_gym</exec_depend>
   <exec_depend>rerack_ros</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>

@@ -10,9 +10,12 @@ COPY behaviors/package.xml behaviors/
 COPY bringup/package.xml bringup/
 COPY config/package.xml config/
 COPY interfaces/package.xml interfaces/
+COPY src/rerack/package.xml src/rerack/
+COPY src/rerack_bench/package.xml src/rerack_bench/
 COPY src/rerack_cli/package.xml src/rerack_cli/
 COPY src/rerack_core/package.xml src/rerack_core/
 COPY src/rerack_gym/package.xml src/rerack_gym/
+COPY src/rerack_pallet/package.xml src/rerack_pallet/
 COPY src/rerack_ros/package.xml src/rerack_ros/
 COPY src/rerack_sim/package.xml src/rerack_sim/
 COPY src/rerack_skills/package.xml src/rerack_skills/

@@ -1,7 +1,9 @@
 """The leaves that decide."""
 
+import inspect
 from collections.abc import Callable
 
+from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from rerack_behaviors.board import Leaf
@@ -52,7 +54,26 @@ class ChooseMove(Leaf):
         return Status.FAILURE
 
 
+class CallFunction(Behaviour):
+    """Fails if the function returns False, and otherwise succeeds. Text becomes its feedback."""
+
+    def __init__(self, name: str, function: Callable[[], object]) -> None:
+        if not callable(function):
+            raise TypeError(f"{function!r:.40} is no function. Leave out the brackets after it")
+        super().__init__(name)
+        self._function = function
+
+    def update(self) -> Status:
+        result = self._function()
+        if inspect.isgenerator(result):
+            raise TypeError(f"the step {self.name!r} yields. Only a skill can move the robot")
+        self.feedback_message = result if isinstance(result, str) else ""
+        return _status(result is None or isinstance(result, str) or result)
+
+
 class IsHolding(Leaf):
+    """Succeeds while the robot holds the current move's dumbbell."""
+
     def __init__(self, name: str, namespace: str) -> None:
         super().__init__(name, namespace, reads=("belief", "move"))
 
@@ -66,13 +87,18 @@ class WeighSetback(Leaf):
     def __init__(self, namespace: str) -> None:
         reads = ("move", "setback", "attempts")
         super().__init__("Weigh the setback", namespace, reads, writes=("given_up",))
+        self._weighed: object = None
 
     def update(self) -> Status:
         board = self.board
-        color, setback = board.move.color, board.setback
-        is_hopeless = isinstance(setback.goal, Perceive) and setback.code != Code.BLOCKED
+        color, setback = board.move.color, None if board.setback is self._weighed else board.setback
+        self._weighed = board.setback
+        # With no new one, one of a user's own leaves has failed.
+        is_hopeless = (
+            setback and isinstance(setback.goal, Perceive) and setback.code != Code.BLOCKED
+        )
         if is_hopeless or board.attempts[color] >= ATTEMPTS_PER_MOVE:
-            board.given_up = {**board.given_up, color: str(setback)}
+            board.given_up = {**board.given_up, color: str(setback or "a leaf kept failing")}
         verb = "gives up" if color in board.given_up else "will try again with"
         self.feedback_message = f"{verb} {color}"
         return Status.SUCCESS

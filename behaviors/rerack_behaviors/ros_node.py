@@ -12,10 +12,12 @@ from std_srvs.srv import Trigger
 from rerack_behaviors.control import MissionControl, Phase
 from rerack_behaviors.mission import Mission
 from rerack_behaviors.ros_action import MissionServer
+from rerack_behaviors.user_tree import UserTree
 from rerack_core.errors import InputError
 from rerack_core.evidence import QValues
 from rerack_core.mission import Progress
 from rerack_core.policy_files import load_policy
+from rerack_core.skill import GOALS
 from rerack_interfaces import msg
 from rerack_ros import topics
 from rerack_ros.messages.mission import progress_message
@@ -31,19 +33,27 @@ PROGRESS_PERIOD_S = 0.2
 
 
 class TreeNode(RerackNode):
+    """Also serves the mission's action, and the services that start, pause and stop it."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__("tree", **options)
         if not self.settings["policy"]:
             raise InputError("the tree has no policy. Set the parameter 'policy' to a policy file.")
         policy = load_policy(Path(self.settings["policy"]))
-        self._skills = ActionSkills(self, self.settings["server_timeout_s"])
-        self._control = control = MissionControl(
-            lambda: Mission(policy, self._skills, lambda: now_s(self)), self._report
-        )
+        tree = UserTree.of(self.settings["tree"]) if self.settings["tree"] else None
+        own = [kind for kind in (tree.skills if tree else ()) if not kind.is_stock()]
+        self._skills = ActionSkills(self, self.settings["server_timeout_s"], [*GOALS, *own])
+
+        def make_mission() -> Mission:
+            mission = Mission(policy, self._skills, lambda: now_s(self), tree)
+            mission.setup(node=self)
+            return mission
+
+        self._control = control = MissionControl(make_mission, self._report)
         self._watched = self._open_to_watchers() if self.settings["watchable"] else None
         self._server = MissionServer(self, control)
         keep_origin(self)
-        self._robot_lacks = [f"a message on {topics.READINESS}"]
+        self._robot_lacks = [f"a message on {self.resolve_topic_name(topics.READINESS)}"]
         self._published_s = -math.inf
         self._progress = self.create_publisher(msg.Progress, topics.PROGRESS, topics.LATCHED)
         self._changes = self.create_publisher(msg.Progress, topics.TREE, topics.STORY)
@@ -76,7 +86,7 @@ class TreeNode(RerackNode):
     def _open_to_watchers(self) -> "WatchedTree":
         with needing("ros-humble-py-trees-ros"):
             from rerack_behaviors.ros_tree import WatchedTree
-        return WatchedTree(self, self._control.mission)
+        return WatchedTree(self)
 
     def _on_readiness(self, message: msg.Readiness) -> None:
         self._robot_lacks = list(message.missing)

@@ -4,6 +4,7 @@ import math
 import time
 from typing import Any
 
+from py_trees.behaviours import Dummy
 from py_trees.blackboard import Blackboard
 from py_trees.visitors import VisitorBase
 from py_trees_ros.blackboard import SubBlackboard
@@ -19,18 +20,17 @@ IDLE_PERIOD_S = 1.0
 class WatchedTree:
     """One for the node's life, whatever its mission: py_trees_ros declares parameters."""
 
-    def __init__(self, node: Any, mission: Mission) -> None:
+    def __init__(self, node: Any) -> None:
         # Its own raises on a tuple, such as a move, so that a watcher would end the mission.
         SubBlackboard.__str__ = _watched_values
-        self._tree = BehaviourTree(mission.root)
+        self._tree = BehaviourTree(Dummy("No mission"))  # each mission sets its own behaviours up
         self._tree.setup(node=node, visitor=VisitorBase())  # the default logs a line for each leaf
         self._tree.statistics = Statistics()
         self._shown_s = -math.inf
 
     def tick(self, mission: Mission) -> Progress:
         self._tree.root = mission.root
-        self._tree.tick()
-        return mission.progress()
+        return mission.tick(self._tree.tick)
 
     def show(self, mission: Mission) -> None:
         """py_trees_ros publishes only after a tick, which would leave a resting tree unseen."""

@@ -6,9 +6,9 @@ import pytest
 from py_trees.blackboard import Blackboard
 
 from rerack_behaviors.mission import Mission
-from rerack_core.props import COURSE_PROPS
 from rerack_core.geometry import Pose
 from rerack_core.policy import Policy
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import (
     Belief,
     Code,
@@ -69,7 +69,9 @@ class FakeSkills:
             block = self.poses.get(str(getattr(goal, "block", 0)), Pose(0, 1))
             aside_m = 0.5 if goal == Place(self.misses_block) else 0.0
             self.poses[self.held], self.held = block.compose(Pose(0.7, aside_m)), ""
-        landmarks = tuple(Landmark.of(COURSE_PROPS[label], pose, 0.9, 0.01) for label, pose in self.poses.items())
+        landmarks = tuple(
+            Landmark.of(COURSE_PROPS[label], pose, 0.9, 0.01) for label, pose in self.poses.items()
+        )
         self.calls.append(FakeCall(Outcome(code, "as told", Belief(Pose(), landmarks, self.held))))
         return self.calls[-1]
 

@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from rerack_core.props import COURSE_PROPS
 from rerack_core.geometry import Pose
 from rerack_core.policy import Policy, save_policy
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Belief, Code, Landmark, NavigateToBlock, Outcome, Pick, Place
 from rerack_core.task import Task
 
@@ -66,7 +66,9 @@ class FakeSkills:
         elif isinstance(goal, Place):
             self.held, self.dumbbell = "", Pose(-1.3, 0)
         poses = {"1": Pose(-2, 0), **({} if self.held else {"red": self.dumbbell})}
-        landmarks = tuple(Landmark.of(COURSE_PROPS[label], pose, 0.9, 0.01) for label, pose in poses.items())
+        landmarks = tuple(
+            Landmark.of(COURSE_PROPS[label], pose, 0.9, 0.01) for label, pose in poses.items()
+        )
         call.outcome = Outcome(Code.OK, "", Belief(Pose(), landmarks, self.held))
         return call
 

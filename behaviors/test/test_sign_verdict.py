@@ -6,8 +6,7 @@ from py_trees.blackboard import Blackboard
 from py_trees.common import Status
 
 from rerack_behaviors.sign_verdict import sign_verdict
-from rerack_core.skill import Code, Gesture, Outcome
-from rerack_skills.host import Call
+from rerack_core.skill import Call, Code, Gesture, Outcome
 
 
 @pytest.mark.parametrize("code", [Code.OK, Code.NO_SERVER])

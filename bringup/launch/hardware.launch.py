@@ -8,13 +8,18 @@ from typing import Any
 
 from ament_index_python import get_package_share_directory
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import IncludeLaunchDescription, RegisterEventHandler, SetLaunchConfiguration
+from launch.actions import (
+    GroupAction,
+    IncludeLaunchDescription,
+    RegisterEventHandler,
+    SetLaunchConfiguration,
+)
 from launch.event_handlers import OnProcessExit
-from launch_ros.actions import Node
+from launch_ros.actions import Node, PushRosNamespace
 
 from rerack_bringup import drivers
 from rerack_bringup.doctor import doctor_node
-from rerack_bringup.graph import RosNode, python_command
+from rerack_bringup.graph import RosNode
 from rerack_bringup.launching import Launch, argument, description, switch
 from rerack_core.errors import InputError
 from rerack_core.prop_sizes import load_props
@@ -22,8 +27,8 @@ from rerack_ros.doctor.checks import OPENCR
 from rerack_ros.programs import HOLDING_INTERRUPTS
 from rerack_skills.vision.color_ranges import load_color_ranges
 
-GRIPPER = RosNode("gripper", python_command("rerack_ros.hardware.gripper_node"))
-STAND_INS = RosNode("stand_ins", python_command("rerack_ros.hardware.stand_ins_node"))
+GRIPPER = RosNode.ours("gripper", "rerack_ros.hardware.gripper_node")
+STAND_INS = RosNode.ours("stand_ins", "rerack_ros.hardware.stand_ins_node")
 CONTROLLERS = "ros2_control_node"
 ENDING_S = 25  # for the skills to park the arm, and then for ROBOTIS's driver to fold it
 
@@ -77,6 +82,11 @@ def build(launch: Launch) -> list[Action]:
 
 
 def _base(launch: Launch) -> list[Action]:
+    if launch.namespace != "/":
+        raise InputError(
+            "ROBOTIS's bringup names its controllers absolutely, so it cannot take a namespace. "
+            f"Start the base under {launch.namespace} yourself, and add base:=false."
+        )
     drivers.require(drivers.BASE.package, "the robot")
     if not launch.flag("use_fake_hardware"):
         drivers.require(drivers.OPENCR_PACKAGE, "the robot")
@@ -106,7 +116,8 @@ def _sensors(launch: Launch) -> list[Action]:
     names = {
         name: drivers.NONE if is_faked[name] else launch[name] or usual[name] for name in usual
     }
-    actions = [launch.node(STAND_INS.with_parameters(**is_faked))] * any(is_faked.values())
+    stand_ins = [launch.node(STAND_INS.with_parameters(**is_faked))] * any(is_faked.values())
+    actions = [PushRosNamespace(launch.namespace)]
     if lidar := drivers.choose("lidar", names["lidar"], drivers.LIDARS):
         actions.append(_include(lidar))
     if camera := drivers.choose("camera", names["camera"], drivers.CAMERAS):
@@ -119,7 +130,7 @@ def _sensors(launch: Launch) -> list[Action]:
                 **place,
             )
         )
-    return actions
+    return [*stand_ins, GroupAction(actions)]
 
 
 def _include(driver: drivers.Driver) -> Action:

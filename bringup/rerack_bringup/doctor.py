@@ -2,9 +2,10 @@
 
 import importlib.util
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from rerack_bringup.graph import RosNode, python_command
+from rerack_bringup.graph import RosNode
 from rerack_bringup.installation import find_installation, require_ros
 from rerack_bringup.isolation import stay_on_loopback
 from rerack_core.errors import MissingPartError
@@ -22,7 +23,9 @@ USES = {
 def doctor_node(sim_time: bool, wait_s: float = 60.0, compressed: bool = False) -> RosNode:
     """It ends with status 0 once the robot is healthy, or with 1 and a report after `wait_s`."""
     arguments = ["sim" if sim_time else "hardware", str(wait_s), *["--compressed"] * compressed]
-    return RosNode("doctor", (*python_command("rerack_ros.doctor.preflight"), *arguments))
+    return replace(
+        RosNode.ours("doctor", "rerack_ros.doctor.preflight"), arguments=tuple(arguments)
+    )
 
 
 def check_machine() -> list[Finding]:
@@ -44,7 +47,7 @@ def check_machine() -> list[Finding]:
 
 
 def check_robot(
-    robot: str | None, *, compressed: bool, network: bool, wait_s: float
+    robot: str | None, *, compressed: bool, network: bool, wait_s: float, namespace: str = ""
 ) -> list[Finding]:
     try:
         join_graph(network=network)
@@ -52,7 +55,7 @@ def check_robot(
         return [Finding("robot", "failed" if robot else "warning", "not checked", str(error))]
     from rerack_ros.doctor.probe import examine
 
-    return examine(robot, compressed=compressed, wait_s=wait_s)
+    return examine(robot, compressed=compressed, wait_s=wait_s, namespace=namespace)
 
 
 def join_graph(*, network: bool) -> None:

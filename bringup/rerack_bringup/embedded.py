@@ -6,16 +6,17 @@ from contextlib import closing
 
 from rerack_behaviors.control import MissionControl, Phase
 from rerack_behaviors.mission import Mission
+from rerack_behaviors.user_tree import Build, UserTree
+from rerack_bringup.supervisor import MISSION_TIMEOUT_S
 from rerack_core.body import Readings
 from rerack_core.evidence import QValues
 from rerack_core.mission import MissionReport, Spectators, Verdict, Watcher
 from rerack_core.policy import Policy
 from rerack_core.scenario import Scenario
-from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_skills.host import SkillHost
+from rerack_skills.telemetry import Telemetry
 from rerack_skills.vision import make_detector
-from rerack_skills.witness import Witness
 
 LONGEST_PAUSE_S = 1800.0  # of robot time
 CATCH_UP_S = 1.0
@@ -30,16 +31,19 @@ def run_embedded(
     faults: Sequence[str] = (),
     spectators: Spectators | None = None,
     on_verdict: Callable[[Verdict], None] | None = None,
+    tree: str | Build | None = None,
 ) -> MissionReport:
-    """The same seed gives the same run. Every skill and pause has a deadline, so this ends."""
+    """The same seed gives the same run. Every skill, pause and user's tree has a deadline."""
     started_s = time.perf_counter()
     spectators = spectators or Spectators()
-    host = SkillHost(skills=ROBOT_SKILLS)
+    own = UserTree.of(tree) if tree else None
+    host = SkillHost(skills=own.skills) if own else SkillHost()
     with (
         closing(EmbeddedBody(scenario, make_detector(reader), seed, faults)) as body,
-        closing(Mission(policy, host, clock=lambda: readings.time_s)) as mission,
+        closing(Mission(policy, host, clock=lambda: body.stage.time_s, tree=own)) as mission,
     ):
-        readings: Readings = body.sense()
+        readings = body.sense()
+        mission.setup()
         control = MissionControl(lambda: mission, spectators.on_progress or (lambda _: None))
         control.start()
         link = _Link(spectators.watcher, policy, control, host) if spectators.watcher else None
@@ -48,6 +52,8 @@ def run_embedded(
             if control.phase is Phase.WAITING:
                 control.go()
             control.tick()
+            if own and control.latest.robot_time_s > MISSION_TIMEOUT_S:
+                control.stop(f"the tree had not finished after {MISSION_TIMEOUT_S:g} s")
             if link:
                 link.exchange(readings)
             progress, view = control.latest, readings.view
@@ -57,7 +63,7 @@ def run_embedded(
                 on_verdict(body.verdict())
             if progress.finished:
                 wall_time_s = time.perf_counter() - started_s
-                struck = tuple(body.saboteur.struck)
+                struck = tuple(body.fault_injector.struck)
                 return MissionReport(body.verdict(), progress, wall_time_s, struck)
             body.act(host.step(readings))
             readings = body.sense()
@@ -72,7 +78,7 @@ class _Link:
         self, watcher: Watcher, policy: Policy, control: MissionControl, host: SkillHost
     ) -> None:
         self._watcher, self._control, self._host = watcher, control, host
-        self._witness = Witness()
+        self._telemetry = Telemetry()
         self._running_s = 0.0
         watcher.tell(QValues.of(policy))
 
@@ -87,7 +93,7 @@ class _Link:
             control.stop(f"paused for over {LONGEST_PAUSE_S:g} s")
         watcher.tell(control.latest, readings.time_s)
         if self._host.robot:
-            for event in self._witness.news(self._host.robot, readings):
+            for event in self._telemetry.news(self._host.robot, readings):
                 watcher.tell(event, event.stamp_s)
 
 

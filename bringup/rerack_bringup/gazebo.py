@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import yaml
-
-from rerack_bringup.graph import RosNode, gazebo_commands, mission_nodes, simulation_nodes
+from rerack_behaviors.mission import outline
+from rerack_behaviors.user_tree import UserTree
+from rerack_bringup.graph import gazebo_commands, mission_nodes, simulation_nodes
 from rerack_bringup.installation import Installation, find_installation
 from rerack_bringup.isolation import private_graph
 from rerack_bringup.processes import Processes
@@ -42,15 +42,22 @@ def run_gazebo(
     spectators: Spectators | None = None,
     gui: bool = False,
     on_verdict: Callable[[Verdict], None] | None = None,
+    tree: str | None = None,
 ) -> MissionReport:
     """Raises MissingPartError. A node's death or a missed deadline is an unsuccessful verdict."""
     started_s = time.monotonic()
     spectators = spectators or Spectators()
+    if tree and not isinstance(tree, str):
+        raise InputError("Gazebo's nodes load the tree themselves. Name it as FILE.py:FUNCTION.")
+    if tree:
+        outline(UserTree.of(tree), policy)  # so that a mistake shows before anything starts
     installation, logs = find_installation(gui=gui), _folder_for_logs()
     from rerack_ros.observer import observing  # only now is rclpy known to be there
 
     # ros_gz_bridge passes on every physics step, which the nodes can follow only in real time.
-    speed = EASYOCR_SPEED if reader != "builtin" else 1.0 if gui or installation.bridge else SPEED
+    speed = (
+        EASYOCR_SPEED if reader != "builtin" else 1.0 if gui or installation.has_bridge else SPEED
+    )
     speed = min(speed, spectators.speed or speed)
     options = Options(speed, bool(spectators.on_scene), gui, installation.fortress, bool(faults))
     with tempfile.TemporaryDirectory(prefix="rerack-") as scratch, private_graph():
@@ -64,10 +71,16 @@ def run_gazebo(
                 save_scenario(scenario, folder / "scenario.yaml")
                 save_policy(policy, folder / "policy.json")
                 for node in (
-                    *mission_nodes(folder / "policy.json", reader, sim_time=True, autostart=False),
+                    *mission_nodes(
+                        folder / "policy.json",
+                        reader,
+                        sim_time=True,
+                        autostart=False,
+                        tree=tree or "",
+                    ),
                     *simulation_nodes(folder / "scenario.yaml", seed, installation, faults),
                 ):
-                    processes.start(node.name, command_line(node, folder))
+                    processes.start(node.name, node.command_line(folder))
                 with observing(spectators) as observer:
                     observer.on_verdict = on_verdict
                     verdict, progress = supervise(observer, processes)
@@ -92,10 +105,3 @@ def _start_gazebo(
 ) -> None:
     for name, command in gazebo_commands(world, seed, installation, gui=gui).items():
         processes.start(name, command, GAZEBO_NICENESS)
-
-
-def command_line(node: RosNode, folder: Path) -> list[str]:
-    # In a file, because on a command line ROS would read a path's odd characters as YAML.
-    path = folder / f"{node.name}_parameters.yaml"
-    path.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))
-    return [*node.command, "--ros-args", "--params-file", str(path)]

@@ -15,7 +15,7 @@ OR_DEV = "Or run the command through 'scripts/dev', which brings its own."
 class Installation:
     gazebo: tuple[str, ...]  # the command
     fortress: bool
-    bridge: Path | None  # ros_gz_bridge's program; without it, the relay serves
+    has_bridge: bool  # ros_gz_bridge; without it, the relay serves
 
 
 def require_ros() -> None:
@@ -58,7 +58,7 @@ def find_installation(*, gui: bool) -> Installation:
                 "Gazebo Fortress needs a screen for its sensors, and DISPLAY is not set. Run "
                 "'sudo apt install xvfb', and put 'xvfb-run' before the command."
             )
-    return Installation(("ign", "gazebo") if fortress else ("gz", "sim"), fortress, bridge)
+    return Installation(("ign", "gazebo") if fortress else ("gz", "sim"), fortress, bool(bridge))
 
 
 def _has_module(name: str) -> bool:

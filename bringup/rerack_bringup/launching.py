@@ -2,6 +2,8 @@
 
 import atexit
 import os
+import re
+import shlex
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
@@ -11,27 +13,32 @@ from typing import Any
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
 
 import rerack_config
-from rerack_bringup.gazebo import ONE_THREAD, command_line
-from rerack_bringup.graph import RosNode, mission_nodes, viewer_node
+from rerack_behaviors.mission import outline
+from rerack_behaviors.user_tree import UserTree
+from rerack_bringup.gazebo import ONE_THREAD
+from rerack_bringup.graph import INTO_NAMESPACE, RosNode, mission_nodes, viewer_node
 from rerack_bringup.installation import need_program
 from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
+from rerack_bringup.learning import learn
 from rerack_bringup.moveit import planner_node
 from rerack_bringup.nav2 import Mapping, nav2_nodes
+from rerack_bringup.params_file import ParamsFile
 from rerack_core.errors import InputError
-from rerack_core.learning.methods import episodes, make_learner
 from rerack_core.learning.settings import Settings
 from rerack_core.policy import Policy, save_policy
 from rerack_core.policy_files import load_policy
 from rerack_core.scenario import Scenario, load_scenario
-from rerack_sim.rewards import RewardReferee
 from rerack_viewer.address import Address
 
 RVIZ_LAYOUT = rerack_config.ROOT / "rviz/mission.rviz"
 VIEWER_NICENESS = 3  # on a busy computer, the robot's nodes come first
 # A launch that is killed cannot stop its children, so the kernel tells them.
 TIED_TO_PARENT = ("setpriv", "--pdeathsig", "INT")
+
+Then = Callable[[], Sequence[Action]]
 
 
 def argument(name: str, default: str, text: str, *choices: str) -> Action:
@@ -52,6 +59,9 @@ def description(
         [
             argument("scenario", "", "A scenario file. The course's if left out."),
             argument("policy", "", "A policy or a Q table. Learned at the start if left out."),
+            argument("tree", "", "FILE.py:FUNCTION, your own tree with the skills in its file."),
+            argument("namespace", "", "Puts every node, topic, service and action under this."),
+            argument("params_file", "", "Your own values for any node's parameters."),
             argument("navigator", "nav2", "What drives the base.", "nav2", "direct"),
             argument("planner", "moveit", "What plans the arm's motions.", "moveit", "direct"),
             argument("reader", "builtin", "For digits. Or easyocr, FILE.onnx or MODULE:FUNCTION."),
@@ -86,6 +96,11 @@ class Launch:
         self.folder = Path(tempfile.mkdtemp(prefix="rerack-"))
         atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
         self.skills_lock = self.folder / "skills.lock"  # held for as long as their node runs
+        self.namespace = "/" + self["namespace"].strip("/")
+        if not re.fullmatch(r"/|(/[A-Za-z]\w*)+", self.namespace, re.ASCII):
+            raise InputError(f"namespace:={self['namespace']} will not do. Give one like robot1.")
+        params_file = self.path("params_file")
+        self._params_file = ParamsFile(params_file, self.namespace) if params_file else None
         os.environ.update(ONE_THREAD)
         if self.flag("network"):
             os.environ.pop("ROS_LOCALHOST_ONLY", None)
@@ -106,33 +121,33 @@ class Launch:
     def scenario(self) -> Scenario:
         return load_scenario(self.path("scenario") or rerack_config.COURSE_SCENARIO)
 
-    def process(
-        self,
-        name: str,
-        command: Sequence[str],
-        *,
-        vital: bool = True,
-        then: Callable[[], Sequence[Action]] | None = None,
-    ) -> Action:
-        """The end of a vital process ends the launch, unless it succeeds and `then` gives more."""
-
-        def on_exit(event: Any, context: LaunchContext) -> Sequence[Action]:
-            if context.is_shutdown or not vital:
-                return []
-            if then and event.returncode == 0:
-                return then()
-            # Unlike a Shutdown action, an exception also makes the launch's own status 1.
-            raise RuntimeError(f"the {name} process ended with status {event.returncode}")
-
+    def process(self, name: str, command: Sequence[str], *, vital: bool = True) -> Action:
+        """One that is no ROS node. The end of a vital process ends the launch."""
+        on_exit = _on_exit(name, vital, None)
         return ExecuteProcess(
-            cmd=[*TIED_TO_PARENT, *command],
-            name=name,
-            output={"both": "log"} if name == "planner" else "both",  # MoveIt logs by the page
-            on_exit=on_exit,
+            cmd=[*TIED_TO_PARENT, *command], name=name, output="both", on_exit=on_exit
         )
 
-    def node(self, node: RosNode, *, then: Callable[[], Sequence[Action]] | None = None) -> Action:
-        return self.process(node.name, command_line(node, self.folder), then=then)
+    def node(self, node: RosNode, *, vital: bool = True, then: Then | None = None) -> Action:
+        """Its end ends the launch, unless it is not vital, or it succeeds and `then` gives more."""
+        files = node.write_parameters(self.folder)
+        if self._params_file:
+            self._params_file.check_against(node)
+            files.append(self._params_file.write(self.folder))
+        # With no `name`, which would rename every node in the process, such as Nav2's costmaps.
+        return Node(
+            package=node.package,
+            executable=node.executable,
+            exec_name=node.name,
+            namespace=self.namespace,
+            parameters=files,
+            remappings=list((INTO_NAMESPACE | node.remappings).items()),
+            arguments=list(node.arguments),
+            ros_arguments=list(node.ros_arguments) or None,
+            prefix=shlex.join([*TIED_TO_PARENT, *node.wrapper]),
+            output={"both": "log"} if node.name == "planner" else "both",  # MoveIt logs by the page
+            on_exit=_on_exit(node.name, vital, then),
+        )
 
     def last_node(self, node: RosNode) -> Action:
         """One whose success is the launch's."""
@@ -144,24 +159,30 @@ class Launch:
         *,
         sim_time: bool,
         skills: dict[str, Any] | None = None,
-        tree: dict[str, Any] | None = None,
     ) -> list[Action]:
         """All that runs on any robot. What can move it starts once the doctor is content."""
-        policy, stock = self.folder / "policy.json", self.flag("stock")
-        save_policy(self._policy(must_fit=sim_time or bool(self["scenario"])), policy)
+        policy_file, stock, own = self.folder / "policy.json", self.flag("stock"), self["tree"]
+        policy = self._policy(must_fit=sim_time or bool(self["scenario"]))
+        save_policy(policy, policy_file)
+        if own:
+            outline(UserTree.of(own), policy)  # so that a mistake shows before anything starts
         tree_node, skills_node, watchdog = mission_nodes(
-            policy, self["reader"], sim_time=sim_time, autostart=self.flag("autostart")
+            policy_file,
+            self["reader"],
+            sim_time=sim_time,
+            autostart=self.flag("autostart"),
+            tree=own,
         )
         ports = {port: self[port] for port in ("navigator", "planner")}
         movers = [
             skills_node.with_parameters(**ports, **skills or {}).under(
                 "flock", "--no-fork", str(self.skills_lock)
             ),
-            tree_node.with_parameters(watchable=True, **tree or {}),
+            tree_node.with_parameters(watchable=True),
         ]
         mapping = Mapping(self.path("map"), self["localizer"] == "external")
         if self["navigator"] == "nav2":
-            movers += nav2_nodes(self.folder, sim_time, mapping, stock)
+            movers += nav2_nodes(self.folder, sim_time, mapping, stock, self.namespace)
         elif mapping.has_map:
             raise InputError("only Nav2 uses a map. Leave out map and localizer, or use Nav2.")
         helpers = [
@@ -169,7 +190,7 @@ class Launch:
             *([planner_node(sim_time, stock)] if ports["planner"] == "moveit" else []),
         ]
         passed, moving = self.folder / "doctor.passed", [self.node(node) for node in movers]
-        doctor = replace(doctor, command=(*doctor.command, "--passed", str(passed)))
+        doctor = replace(doctor, arguments=(*doctor.arguments, "--passed", str(passed)))
         interrupted = Shutdown(reason="the doctor was interrupted")
         return [
             *map(self.node, helpers),
@@ -182,13 +203,9 @@ class Launch:
         """On hardware, a policy that is given needs no scenario."""
         if path := self.path("policy"):
             return load_policy(path, self.scenario().task if must_fit else None)
-        scenario = self.scenario()
-        learner = make_learner(scenario.task, scenario.reward, Settings())
-        for _ in episodes(learner, RewardReferee(scenario, 0).reward):
-            pass
-        policy = learner.policy()
-        print(f"Learned in {learner.moves_tried:,} moves: {', '.join(map(str, policy.plan()))}.")
-        return policy
+        lesson = learn(self.scenario(), Settings())
+        print(lesson.summary())
+        return lesson.policy
 
     def _viewer(self) -> Action:
         """Not vital, so that its end never stops the robot."""
@@ -204,10 +221,22 @@ class Launch:
             record=str(recording or ""),
             overwrite=self.flag("overwrite"),
         )
-        command = "nice", "-n", str(VIEWER_NICENESS), *command_line(node, self.folder)
-        return self.process(node.name, command, vital=False)
+        return self.node(node.under("nice", "-n", str(VIEWER_NICENESS)), vital=False)
 
     def _rviz(self, sim_time: bool) -> Action:
-        command = need_program("rviz2", "rviz2", "leave out rviz:=true"), "-d", str(RVIZ_LAYOUT)
-        node = RosNode("rviz", command, {"use_sim_time": sim_time})
-        return self.process(node.name, command_line(node, self.folder), vital=False)
+        need_program("rviz2", "rviz2", "leave out rviz:=true")
+        layout = "-d", str(RVIZ_LAYOUT)
+        node = RosNode("rviz", "rviz2", "rviz2", {"use_sim_time": sim_time}, layout)
+        return self.node(node, vital=False)
+
+
+def _on_exit(name: str, vital: bool, then: Then | None) -> Callable[..., Sequence[Action]]:
+    def on_exit(event: Any, context: LaunchContext) -> Sequence[Action]:
+        if context.is_shutdown or not vital:
+            return []
+        if then and event.returncode == 0:
+            return then()
+        # Unlike a Shutdown action, an exception also makes the launch's own status 1.
+        raise RuntimeError(f"the {name} process ended with status {event.returncode}")
+
+    return on_exit

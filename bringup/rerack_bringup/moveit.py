@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from rerack_bringup.graph import RosNode, python_command
+from rerack_bringup.graph import RosNode
 from rerack_core.errors import MissingPartError
 
 
@@ -14,5 +14,6 @@ def planner_node(sim_time: bool, stock: bool = False) -> RosNode:
             "&& sudo apt install ros-humble-moveit-py ros-humble-moveit-planners-ompl', or launch "
             "with planner:=direct."
         )
-    command = python_command("rerack_ros.moveit.planner_node")
-    return RosNode("planner", command, {"use_sim_time": sim_time, "stock": stock})
+    return RosNode.ours(
+        "planner", "rerack_ros.moveit.planner_node", use_sim_time=sim_time, stock=stock
+    )

@@ -37,19 +37,28 @@ class Mapping:
         return bool(self.file) or self.external_localizer
 
 
-def nav2_nodes(folder: Path, sim_time: bool, mapping: Mapping, stock: bool) -> list[RosNode]:
-    """None of them publishes /cmd_vel. Raises InputError."""
+def nav2_nodes(
+    folder: Path, sim_time: bool, mapping: Mapping, stock: bool, namespace: str = "/"
+) -> list[RosNode]:
+    """None of them publishes cmd_vel. Raises InputError."""
     parameters = nav2_parameters(sim_time, mapping, _robotis_file() if stock else None)
     path = folder / "nav2.yaml"
-    path.write_text(yaml.safe_dump(parameters))
+    path.write_text(yaml.safe_dump(_within(namespace, parameters)))
     nodes = []
     for name in (*_own(parameters, "lifecycle_manager")["node_names"], "lifecycle_manager"):
-        command = [need_program(PACKAGES[name], name, "launch with navigator:=direct")]
-        command += ["--ros-args", "--params-file", str(path), "--log-level", "warn"]
+        need_program(PACKAGES[name], name, "launch with navigator:=direct")
         is_smoothed = stock and name in ("controller_server", "velocity_smoother")
-        command += ["-r", f"cmd_vel:={'cmd_vel_nav' if is_smoothed else VELOCITY}"]
-        command += ["-r", f"cmd_vel_smoothed:={VELOCITY}", "--"]
-        nodes.append(RosNode(name, tuple(command), {"use_sim_time": sim_time}))
+        velocity = "cmd_vel_nav" if is_smoothed else VELOCITY
+        node = RosNode(
+            name,
+            PACKAGES[name],
+            name,
+            {"use_sim_time": sim_time},
+            remappings={"cmd_vel": velocity, "cmd_vel_smoothed": VELOCITY},
+            ros_arguments=("--log-level", "warn"),
+            parameter_files=(path,),
+        )
+        nodes.append(node)
     return nodes
 
 
@@ -105,3 +114,15 @@ def _set_clocks(parameters: Tree, sim_time: bool) -> None:
             value["use_sim_time"] = sim_time
         else:
             _set_clocks(value, sim_time)
+
+
+def _within(namespace: str, parameters: Tree) -> Tree:
+    """Costmaps are in namespaces of their own, so their topics are absolute, and move along."""
+    prefix = namespace.rstrip("/")
+
+    def moved(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: moved(name, inner) for name, inner in value.items()}
+        return prefix + value if key.endswith("topic") and str(value).startswith("/") else value
+
+    return {f"{prefix}/{node}": moved(node, settings) for node, settings in parameters.items()}

@@ -48,8 +48,8 @@ def _state_publisher() -> RosNode:
         "robot_description": rerack_config.ROBOT_URDF.read_text(),
         "publish_frequency": 10.0,
     }
-    command = need_program(name, name), "--ros-args", "--log-level", "warn", "--"
-    return RosNode(name, command, parameters)
+    need_program(name, name)
+    return RosNode(name, name, name, parameters, ros_arguments=("--log-level", "warn"))
 
 
 def _seed(launch: Launch) -> int:

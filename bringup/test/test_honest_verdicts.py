@@ -11,10 +11,9 @@ from rerack_core.geometry import Pose
 from rerack_core.learning.lookahead import policy_for
 from rerack_core.scenario import Physics, Scenario, load_scenario
 from rerack_core.task import Move
-from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_sim.world import dumbbell_name, quaternion_of
-from rerack_skills.host import SkillHost
+from rerack_skills.host import ROBOT_SKILLS, SkillHost
 from rerack_skills.vision import make_detector
 
 AHEAD = Scenario(Pose(), {"red": Pose(1.06, 0)}, {1: Pose(-2.4, 0)}, {"red": 1})
@@ -24,7 +23,7 @@ class Run:
     """A mission that a test can meddle with, as `meddle` is called on each step."""
 
     def __init__(self, scenario, meddle=lambda run: None):
-        self.host, moves = SkillHost(skills=ROBOT_SKILLS), map(Move._make, scenario.goal.items())
+        self.host, moves = SkillHost(), map(Move._make, scenario.goal.items())
         with closing(EmbeddedBody(scenario, make_detector())) as self.body:
             self.mission = Mission(policy_for(list(moves)), self, lambda: self.body.stage.time_s)
             while not (progress := self.mission.tick()).finished and progress.robot_time_s < 400:
@@ -78,7 +77,7 @@ def test_a_blocks_front_stays_its_front_when_the_skills_are_restarted(is_holding
                 return
             hosts.append(run.host)
             run.mission.halt()
-            run.host = SkillHost(skills=ROBOT_SKILLS)
+            run.host = SkillHost()
 
     run = Run(Scenario(Pose(), {"red": Pose(-2, 2.6)}, {1: Pose(-2, 0)}, {"red": 1}), restart)
     assert bool(hosts[0].robot.held) == is_holding

@@ -21,6 +21,7 @@ FROM_APT = {
     "python3-pytest-timeout": "pytest-timeout",
     "python3-rich": "rich",
     "python3-scipy": "scipy",
+    "python3-voluptuous": "voluptuous",
     "python3-yaml": "pyyaml",
 }
 

@@ -2,7 +2,7 @@
 <package format="3">
   <name>rerack_cli</name>
   <version>0.1.0</version>
-  <description>The rerack command and its benchmarks.</description>
+  <description>The rerack command.</description>
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -12,10 +12,13 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>rerack_behaviors</exec_depend>
+  <exec_depend>rerack_bench</exec_depend>
   <exec_depend>rerack_bringup</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_gym</exec_depend>
+  <exec_depend>rerack_pallet</exec_depend>
   <exec_depend>rerack_ros</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>

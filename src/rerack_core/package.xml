@@ -6,8 +6,8 @@
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Saving a video needs PyAV, which has no rosdep key: apt install python3-av. -->
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-voluptuous</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rerack_config</exec_depend>
 

@@ -2,7 +2,7 @@
 <package format="3">
   <name>rerack_gym</name>
   <version>0.1.0</version>
-  <description>Gymnasium environments for the learned tasks.</description>
+  <description>Environments, training and evaluation of the learned tasks.</description>
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -11,9 +11,9 @@
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <!-- The pallet skill needs a library that rosdep lacks: apt install python3-threadpoolctl. -->
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
+  <exec_depend>rerack_pallet</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>
 

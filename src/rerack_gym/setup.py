@@ -11,5 +11,5 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    package_data={"": ["*.csv", "*.npz", "*.xml", "*/*.npz"]},
+    package_data={"": ["*.npz", "*.xml"]},
 )

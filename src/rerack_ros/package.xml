@@ -20,12 +20,15 @@
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_gym</exec_depend>
   <exec_depend>rerack_interfaces</exec_depend>
+  <exec_depend>rerack_pallet</exec_depend>
   <exec_depend>rerack_sim</exec_depend>
   <exec_depend>rerack_skills</exec_depend>
   <exec_depend>ros_gz_interfaces</exec_depend>
@@ -35,6 +38,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>unique_identifier_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>

@@ -21,6 +21,8 @@ setup(
             "planner = rerack_ros.programs:planner",
             "gripper = rerack_ros.programs:gripper",
             "controllers = rerack_ros.programs:controllers",
+            "doctor = rerack_ros.programs:doctor",
+            "fault_injector = rerack_ros.programs:fault_injector",
             "referee = rerack_ros.programs:referee",
             "relay = rerack_ros.programs:relay",
             "phantom = rerack_ros.programs:phantom",

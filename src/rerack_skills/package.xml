@@ -2,7 +2,7 @@
 <package format="3">
   <name>rerack_skills</name>
   <version>0.1.0</version>
-  <description>Perceive, navigate, pick and place, from sensors alone.</description>
+  <description>Every skill that runs on the robot, from sensors alone.</description>
   <maintainer email="maintainers@rerack.example">Rerack maintainers</maintainer>
   <license>Apache-2.0</license>
 
@@ -12,7 +12,7 @@
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>rerack_config</exec_depend>
   <exec_depend>rerack_core</exec_depend>
-  <!-- Optional, from pip: easyocr for that reader, and torch for training. -->
+  <!-- Optional, from pip: easyocr for that reader. -->
 
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-matplotlib</test_depend>

@@ -11,5 +11,5 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    package_data={f"{NAME}.vision": ["*.npz"]},
+    package_data={"": ["*.csv", "*.npz", "*/*.npz"]},
 )

@@ -6,9 +6,9 @@ from py_trees.common import Status
 
 from rerack_behaviors.plan_box import PlanBox
 from rerack_core.skill import Code, PlanPlacement
-from rerack_gym.pallet.planners import make_planner
-from rerack_gym.pallet.rules import Rules, Size
-from rerack_gym.pallet.skill import PalletHost
+from rerack_pallet.planners import make_planner
+from rerack_pallet.rules import Rules, Size
+from rerack_pallet.skill import PalletHost
 
 SLAB = PlanPlacement(4, 3, 1, weight=2)
 

@@ -22,6 +22,7 @@ dumbbells: [{color: red, x: 1.0, y: -0.4}]
 blocks: [{label: 1, x: 0.9, y: 1.7, yaw: 0.5}]
 goal: {red: 1}
 """
+EXAMPLES = Path(__file__).parents[3] / "examples"
 COMPLAINT = r"Traceback|.*process has died.{40}"
 # Follows the base's commands from a process of its own.
 LISTENER = """
@@ -174,7 +175,7 @@ def test_ctrl_c_while_the_nodes_are_importing_is_quiet(start, started, whom):
         assert not re.findall(COMPLAINT, launch.output)
 
 
-@pytest.mark.parametrize("victim", ["watchdog_node", "sim.launch.py"])
+@pytest.mark.parametrize("victim", ["rerack_ros/watchdog", "sim.launch.py"])
 def test_the_death_of_a_vital_node_or_of_the_launch_ends_everything(start, victim):
     with start(
         *LAUNCH, "scenario:=scenario.yaml", "navigator:=direct", "planner:=direct"
@@ -183,7 +184,7 @@ def test_the_death_of_a_vital_node_or_of_the_launch_ends_everything(start, victi
         (pid,) = (pid for pid, line in launch.members().items() if victim in line)
         os.kill(pid, signal.SIGKILL)
         wait_for(lambda: not launch.members(), timeout_s=30)
-        if victim == "watchdog_node":
+        if victim == "rerack_ros/watchdog":
             assert launch.process.wait() == 1
             assert "the watchdog process ended" in launch.output
 
@@ -194,6 +195,9 @@ def test_the_death_of_a_vital_node_or_of_the_launch_ends_everything(start, victi
         ("scenario:=absent.yaml", "absent.yaml"),
         ("navigator:=taxi", "nav2"),
         ("speed:=x", "above 0"),
+        ("namespace:=robot-1", "robot1"),
+        ("tree:=scenario.yaml:mission", "scenario.yaml"),
+        ("params_file:=scenario.yaml", "ros__parameters"),
     ],
 )
 def test_a_bad_argument_is_named_before_anything_starts(start, argument, words):
@@ -223,3 +227,28 @@ def test_the_viewer_serves_its_page_and_records_nav2s_path(start, tmp_path):
         assert routes
         for each in routes:
             assert min(math.dist(pose[:2], each.belief.robot[:2]) for pose in each.route) < 0.4
+
+
+def test_two_launches_share_a_domain_each_in_its_namespace(start, tmp_path):
+    """One has Nav2 and MoveIt. The other has another world, and a user's tree and parameters."""
+    (tmp_path / "other.yaml").write_text(SCENARIO.replace("red", "blue").replace("-0.4", "0.3"))
+    (tmp_path / "mine.yaml").write_text("watchdog: {ros__parameters: {scan_timeout_s: 1}}")
+    own = f"tree:={EXAMPLES}/bow.py:bowing", "params_file:=mine.yaml", "scenario:=other.yaml"
+    direct = "navigator:=direct", "planner:=direct"
+
+    def ask(*words):
+        with start("ros2", *words, "--no-daemon", "--spin-time", "8") as program:
+            program.process.wait(120)
+            return program.output
+
+    with (
+        start(*LAUNCH, "namespace:=one", "speed:=0.4", "scenario:=scenario.yaml") as one,
+        start(*LAUNCH, "namespace:=two", "speed:=0.4", *direct, *own) as two,
+    ):
+        assert one.says("Referee: SUCCESS")
+        assert two.says("Referee: SUCCESS")
+        topics = set(re.findall(r"^/\S+", ask("topic", "list"), re.MULTILINE))
+        assert {"/one/scan", "/two/tf"} < topics
+        outside = {topic for topic in topics if not topic.startswith(("/one/", "/two/"))}
+        assert outside <= {"/rosout", "/parameter_events", "/diagnostics"}
+        assert "1.0" in ask("param", "get", "/two/watchdog", "scan_timeout_s")

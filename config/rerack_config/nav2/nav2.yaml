@@ -8,7 +8,7 @@ bt_navigator:
   ros__parameters:
     global_frame: odom
     robot_base_frame: base_footprint
-    odom_topic: /rerack/nav2/odom   # unused: nothing in tree.xml needs the speed
+    odom_topic: rerack/nav2/odom    # unused: nothing in tree.xml needs the speed
     bt_loop_duration: 50
     default_server_timeout: 5000    # ms; the default of 20 fails on a busy machine
     wait_for_service_timeout: 30000
@@ -21,7 +21,7 @@ bt_navigator:
 controller_server:
   ros__parameters:
     controller_frequency: 10.0
-    odom_topic: /rerack/nav2/odom   # unused: the base limits its own acceleration
+    odom_topic: rerack/nav2/odom    # unused: the base limits its own acceleration
     failure_tolerance: 1.0
     progress_checker_plugin: progress_checker
     progress_checker:

@@ -1,1 +1,1 @@
-"""The rerack command and its benchmarks."""
+"""The rerack command: options in, one call, text out."""

@@ -1,18 +1,18 @@
 """The `rerack` command. Exit status: 0 done, 1 ran and failed, 2 bad input."""
 
 import argparse
-import importlib
 import io
 import json
-import pkgutil
 import shlex
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import cast
 
-import rerack_cli.commands
-from rerack_cli.commands.bench import with_default_benchmark
+from rerack_cli.commands import calibrate, doctor, learn, pack, plan, research, run, see, tree, view
+from rerack_cli.commands.research import LazyParser, with_default_benchmark
+from rerack_core.commands import Commands
 from rerack_core.errors import InputError
 
 
@@ -20,9 +20,11 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="rerack", description="A robot learns where things belong, then puts them there."
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in pkgutil.iter_modules(rerack_cli.commands.__path__, "rerack_cli.commands."):
-        importlib.import_module(module.name).register(commands)
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, parser_class=LazyParser
+    )
+    for module in (run, learn, plan, tree, view, see, calibrate, doctor, pack, research):
+        module.register(cast(Commands, commands))
     return parser
 
 

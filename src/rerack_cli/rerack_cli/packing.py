@@ -5,23 +5,19 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rerack_cli.commands import Result
-from rerack_cli.options.pallet import with_progress
+from rerack_core.commands import Result, with_progress
 from rerack_core.errors import InputError
 from rerack_core.files import PNG, FileKind, replacing
-from rerack_gym.pallet.lists.from_bed_bpp import read_bed_bpp
-from rerack_gym.pallet.lists.from_csv import read_csv
-from rerack_gym.pallet.lists.orders import BoxList, Order
-from rerack_gym.pallet.lists.plans import PLAN_FILES, WRITERS, Plan, plan_of
-from rerack_gym.pallet.packing import TOO_HEAVY, Packing, pack
-from rerack_gym.pallet.pallets import MILLIMETRES, NAMED_MM, named, pallet_size, rated_load_kg
-from rerack_gym.pallet.planners import make_planner
-from rerack_gym.pallet.rules import Rules, Size
-from rerack_gym.pallet.stopwatch import Stopwatch, announcing_compilation
+from rerack_pallet.lists.loading import load_boxes, pallet_for, with_weight_limit
+from rerack_pallet.lists.plans import PLAN_FILES, WRITERS, Plan, plan_of
+from rerack_pallet.packing import TOO_HEAVY, Packing, pack
+from rerack_pallet.pallets import MILLIMETRES, named
+from rerack_pallet.planners import make_planner
+from rerack_pallet.rules import Rules, Size
+from rerack_pallet.stopwatch import Stopwatch, announcing_compilation
 
 MOST_DRAWN = 16  # pallets
 UNKNOWN_PALLET_M = 1.2  # the longer side in physics, where the unit is not known
@@ -30,11 +26,20 @@ UNKNOWN_PALLET_M = 1.2  # the longer side in physics, where the unit is not know
 def pack_file(args: argparse.Namespace) -> Result:
     seeing = (args.lookahead or 1, args.buffer or 1)
     rules = Rules(args.orientations, args.stability, args.on_misfit, *seeing, args.pallets)
-    listed = (read_bed_bpp if args.boxes.suffix.lower() == ".json" else read_csv)(args.boxes)
+    listed = load_boxes(args.boxes)
     if listed.ignored:
         print(f"Columns not used: {', '.join(listed.ignored):.200}.", file=sys.stderr)
-    pallets = [_pallet_for(order, listed, args) for order in listed.orders]
-    limits_kg = [_max_weight_kg(order, args) for order in listed.orders]
+    try:
+        jobs = [
+            (
+                order.boxes,
+                pallet_for(order, listed, args.pallet, args.max_height),
+                with_weight_limit(rules, order, listed, args.pallet, args.max_weight),
+            )
+            for order in listed.orders
+        ]
+    except InputError as error:
+        raise InputError(f"{args.boxes}: {error}") from error
     unit = listed.unit or ("mm" if named(args.pallet or "") else None)
     planner, stopwatch = make_planner(args.method, args.effort, args.policy), Stopwatch()
     with (
@@ -42,16 +47,7 @@ def pack_file(args: argparse.Namespace) -> Result:
         _output(args.picture, {".png": PNG}, args.boxes) as picture,
     ):
         with announcing_compilation(), stopwatch.running():
-            jobs = list(zip(listed.orders, pallets, limits_kg, strict=True))
-            packings = [
-                pack(
-                    order.boxes,
-                    pallet,
-                    replace(rules, max_weight=limit_kg / listed.weight_unit_kg),
-                    planner,
-                )
-                for order, pallet, limit_kg in with_progress(jobs, "orders packed")
-            ]
+            packings = [pack(*job, planner) for job in with_progress(jobs, "orders packed")]
         names = [order.name for order in listed.orders]
         plans = list(map(plan_of, names, packings))
         for k in with_progress(range(len(plans) if args.verify else 0), "orders verified"):
@@ -64,8 +60,8 @@ def pack_file(args: argparse.Namespace) -> Result:
     # Without a file to write, a single order's placements are what the user came for.
     lines = [_describe(plan, unit, len(plans) == 1 and not output) for plan in plans]
     reached_kg = {
-        limit_kg
-        for limit_kg, packing in zip(limits_kg, packings, strict=True)
+        own_rules.max_weight * listed.weight_unit_kg
+        for (_, _, own_rules), packing in zip(jobs, packings, strict=True)
         if TOO_HEAVY in packing.left_out.values()
     }
     lines += [
@@ -74,23 +70,6 @@ def pack_file(args: argparse.Namespace) -> Result:
     lines += [f"Wrote {path}." for path in (args.output, args.picture) if path]
     stands = not any(plan.get("moved") or "unverified" in plan for plan in plans)
     return Result({"orders": plans, "ms_per_box": ms_per_box}, "\n".join(lines), stands)
-
-
-def _pallet_for(order: Order, listed: BoxList, args: argparse.Namespace) -> Size:
-    if not args.pallet and not named(order.pallet or ""):
-        raise InputError(
-            f"{args.boxes}: names no known pallet. Add --pallet with LENGTHxWIDTHxHEIGHT or one "
-            f"of {', '.join(NAMED_MM)}."
-        )
-    return pallet_size(args.pallet or order.pallet or "", listed.unit, args.max_height)
-
-
-def _max_weight_kg(order: Order, args: argparse.Namespace) -> float:
-    if args.max_weight is None:
-        return rated_load_kg(args.pallet or order.pallet or "")
-    if order.boxes[0].weight is None:
-        raise InputError(f"{args.boxes}: --max-weight needs weights. Give every box its weight.")
-    return args.max_weight
 
 
 @contextmanager
@@ -110,7 +89,7 @@ def _output(
 
 
 def _verify(packing: Packing, unit: str | None) -> Plan:
-    from rerack_gym.pallet.physics import MOVED_M, SimulationError, movements_m
+    from rerack_pallet.physics import MOVED_M, SimulationError, movements_m
 
     unit_m = MILLIMETRES[unit] / 1000 if unit else UNKNOWN_PALLET_M / max(packing.pallet[:2])
     moved: dict[int, float] = {}
@@ -126,7 +105,7 @@ def _verify(packing: Packing, unit: str | None) -> Plan:
 
 
 def _draw(path: Path, names: Sequence[str], packings: Sequence[Packing]) -> None:
-    from rerack_gym.pallet.picture import draw_pallet, side_by_side
+    from rerack_pallet.picture import draw_pallet, side_by_side
 
     pictures = (
         draw_pallet(packing.pallet, packed, f"{_title(name):.40}, pallet {k}: {len(packed)} boxes")

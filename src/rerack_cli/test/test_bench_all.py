@@ -1,8 +1,8 @@
 import pytest
 
-from rerack_cli.benchmarks.everything.feature import MODULE_OF, feature_named
-from rerack_cli.benchmarks.everything.table import as_table
-from rerack_cli.benchmarks.everything.timing import Timing
+from rerack_bench.everything.feature import MODULE_OF, feature_named
+from rerack_bench.everything.table import as_table
+from rerack_bench.everything.timing import Timing
 
 
 def test_every_feature_has_a_baseline_or_python_work_that_gives_real_time():

@@ -64,7 +64,7 @@ def test_red_runs_through_360_and_stops_short_of_pink(calibrate, tmp_path):
     ],
 )
 def test_a_wrong_picture_is_refused_and_the_old_file_kept(calibrate, tmp_path, scenes, words):
-    (tmp_path / "colors.yaml").write_text("mine")
+    (tmp_path / "colors.yaml").write_text("hues: {}")
     status, output = calibrate(**scenes)
-    assert (status, (tmp_path / "colors.yaml").read_text()) == (2, "mine")
+    assert (status, (tmp_path / "colors.yaml").read_text()) == (2, "hues: {}")
     assert words in output.err

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rerack_cli.sweeps import cluster
-from rerack_cli.sweeps.workers import Workers
+from rerack_bench.sweeps import cluster
+from rerack_bench.sweeps.workers import Workers
 from rerack_core.errors import InputError
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

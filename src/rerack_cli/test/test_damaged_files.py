@@ -22,8 +22,8 @@ from mcap.opcode import Opcode
 from PIL import Image
 
 import rerack_config
-import rerack_gym
-from rerack_cli.learning import learn
+import rerack_skills
+from rerack_bringup.learning import learn
 from rerack_core.course.export import export_course_files
 from rerack_core.errors import InputError
 from rerack_core.learning.progress import load_progress, save_progress
@@ -32,20 +32,21 @@ from rerack_core.policy import save_policy
 from rerack_core.policy_files import load_policy
 from rerack_core.prop_sizes import load_props
 from rerack_core.scenario import load_scenario
-from rerack_gym.gesture.keyframes import load_keyframes
-from rerack_gym.gesture.policy import load_gesture_policy
-from rerack_gym.look.versions import SOLID, load_actor
-from rerack_gym.pallet.lists.from_bed_bpp import read_bed_bpp
-from rerack_gym.pallet.lists.from_csv import read_csv
-from rerack_gym.pallet.planners import make_planner
-from rerack_gym.reach.policy import Policy
+from rerack_pallet.lists.from_bed_bpp import read_bed_bpp
+from rerack_pallet.lists.from_csv import read_csv
+from rerack_pallet.planners import make_planner
+from rerack_pallet.task import SHIPPED
+from rerack_skills.gesture.keyframes import load_keyframes
+from rerack_skills.gesture.policy import load_gesture_policy
+from rerack_skills.look.policy import load_actor
+from rerack_skills.reach.policy import Policy
 from rerack_skills.vision.color_ranges import load_color_ranges
 from rerack_skills.vision.pictures import load_picture
 from rerack_viewer.frames import Frames
 from rerack_viewer.recording.reader import Recording
 
 ROUNDS = int(os.environ.get("RERACK_FUZZ_ROUNDS", 100))
-GYM, PARAMS = Path(rerack_gym.__path__[0]), rerack_config.ROOT / "params"
+SKILLS, PARAMS = Path(rerack_skills.__path__[0]), rerack_config.ROOT / "params"
 RECORDING = Path(__file__).parents[2] / "rerack_viewer/test/version-1.mcap"
 COURSE = load_scenario()
 BOMB_BYTES = 60_000_000
@@ -105,14 +106,14 @@ READERS = {
     "policy.json": load_policy,
     "q_matrix.csv": load_policy,
     "progress.json": lambda path: load_progress(path, COURSE.task, COURSE.reward),
-    GYM / "gesture/gestures.csv": load_keyframes,
+    SKILLS / "gesture/gestures.csv": load_keyframes,
     "boxes.csv": read_csv,
     "orders.json": read_bed_bpp,
-    GYM / "gesture/policy.npz": load_gesture_policy,
-    GYM / "look/solid.npz": lambda path: load_actor(SOLID, path),
-    GYM / "reach/policies/original-any-random-position.npz": Policy.load,
-    GYM / "pallet/policies/setting1.npz": lambda path: make_planner(policy=path),
-    GYM / "pallet/policies/real.npz": lambda path: make_planner(policy=path),
+    SKILLS / "gesture/policy.npz": load_gesture_policy,
+    SKILLS / "look/solid.npz": load_actor,
+    SKILLS / "reach/policies/original-any-random-position.npz": Policy.load,
+    SHIPPED / "setting1.npz": lambda path: make_planner(policy=path),
+    SHIPPED / "real.npz": lambda path: make_planner(policy=path),
     **{f"picture.{kind}": load_picture for kind in ("png", "jpg", "bmp", "gif", "tiff", "webp")},
     RECORDING: replay,
 }

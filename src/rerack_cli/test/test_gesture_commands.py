@@ -12,9 +12,9 @@ import av
 import numpy as np
 import pytest
 
-from rerack_gym.frame.policy_file import TaskId, load_policy, save_policy
-from rerack_gym.gesture.actuators import LOWER, NAMES, UPPER
-from rerack_gym.gesture.policy import SHIPPED_FILE, TASK
+from rerack_core.trained_policy import TaskId, load_policy, save_policy
+from rerack_skills.gesture.actuators import LOWER, NAMES, UPPER
+from rerack_skills.gesture.policy import SHIPPED_FILE, TASK
 
 OWN_CONTROLLER = """
 class Point:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-import rerack_gym
 from rerack_core.errors import EXTRAS
 
 ROOT = Path(__file__).parents[3]
@@ -80,7 +79,8 @@ def files_in(folder):
 def test_every_file_of_every_package_is_installed():
     for package in PACKAGES:
         assert files_in(Path(__import__(package.name).__path__[0])) == files_in(package)
-    assert {path.stem for path in Path(rerack_gym.__path__[0]).rglob("*.npz")} == set(POLICIES)
+    shipped = {path.stem for package in PACKAGES for path in package.rglob("*.npz")}
+    assert shipped == {*POLICIES, "digits"}
 
 
 def test_the_mission_the_viewer_and_every_policy_run_from_any_folder(tmp_path):

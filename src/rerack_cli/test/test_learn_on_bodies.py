@@ -51,7 +51,7 @@ def test_the_embedded_robot_stops_in_mid_episode_and_carries_on_to_the_plan(lear
         ((), "under another goal"),
         (("--seed", 1), "add --method replay --seed 0"),
         (("-o", PROGRESS), "this holds the progress"),
-        (("--progress", "nowhere/progress.json"), "can be written"),
+        (("--progress", "nowhere/progress.json"), "cannot be written"),
         (("--sim", "phantom", "--progress", PROGRESS), "Add --sim embedded"),
     ],
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rerack_cli.commands.bench import with_default_benchmark
+from rerack_cli.commands.research import with_default_benchmark
 from rerack_cli.main import build_parser
 
 ROOT = Path(__file__).parents[3]
@@ -19,7 +19,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 # These need a person, a robot, a cluster, fonts or minutes. Their words are still checked.
 NOT_RUN = re.compile(
     r"--view|--gui|gazebo|--cluster|\.onnx|^(view|calibrate|train digits|bench see|bench view)"
-    r"|^gesture(?!.*--video)|^bench( --.*)?$"
+    r"|^gesture(?!.*--video)|^bench( --.*)?$|patrol|examples/bow"
 )
 # The last of an option counts, so these shorten a command.
 SHORTER = {
@@ -28,6 +28,7 @@ SHORTER = {
     "eval look": "--episodes 1 --budget 9 --no-baselines",
     "eval": "--episodes 1",
     "learn --sim embedded": "small.yaml",
+    "run --tree": "small.yaml",
     "train gesture": "--updates 2",
     "train look": "--steps 200",
     "train pallet": "--steps 1",
@@ -62,9 +63,11 @@ def readers_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("small.yaml").write_text(SMALL)
     Path("boxes.csv").write_text(blocks(ROOT / "docs/pallet.md", "csv")[0])
-    Path("config").symlink_to(ROOT / "config")
+    for folder in ("config", "examples"):
+        Path(folder).symlink_to(ROOT / folder)
+    shutil.copy(ROOT / "examples/bow.py", "bow.py")
     for name in ("mine.csv", "CSV"):
-        shutil.copy(ROOT / "src/rerack_gym/rerack_gym/gesture/gestures.csv", name)
+        shutil.copy(ROOT / "src/rerack_skills/rerack_skills/gesture/gestures.csv", name)
     for name in ("photo.jpg", "frame.png"):
         shutil.copy(ROOT / "docs/viewer.png", name)
 
@@ -91,9 +94,13 @@ def test_the_commands_and_programs_run(page, rerack, request, monkeypatch):
         subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_the_tutorial_adds_a_skill_in_under_50_lines():
-    [program] = blocks(ROOT / "docs/tutorial.md", "python")
-    assert len(program.splitlines()) < 50
+def test_the_tutorial_starts_with_a_short_file_and_the_command_that_runs_it():
+    program = blocks(ROOT / "docs/tutorial.md", "python")[0]
+    assert program == (ROOT / "examples/bow.py").read_text()
+    assert len(program.splitlines()) <= 30
+    imported = set(re.findall(r"^(?:from|import) (\w+)", program, re.MULTILINE))
+    assert imported <= {"rerack", "py_trees", *sys.stdlib_module_names}
+    assert next(commands(ROOT / "docs/tutorial.md")) == ["run", "--tree", "bow.py:bowing"]
 
 
 @each_page

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rerack_cli.benchmarks.mission import runs, sweep
+from rerack_bench.mission import runs, sweep
 from rerack_cli.main import main
 from rerack_core.scenario import Physics, load_scenario
 from rerack_sim.layouts import LAYOUTS

@@ -99,7 +99,7 @@ def test_pictures_and_collisions_come_through_and_a_killed_node_is_named(graph_p
 @pytest.mark.gazebo
 @pytest.mark.timeout(600)
 def test_faults_strike_and_a_heavy_load_still_arrives(graph_processes):
-    # One for each way in which the saboteur acts. The others move things, as the first does.
+    # One for each way in which the fault_injector acts. The others move things, as the first does.
     faults = {"drop", "camera-outage", "lidar-outage", "wheel-slip", "misread-digit"}
     scenario = Scenario(Pose(), {"red": Pose(1.2, 0.1)}, {1: Pose(-2.2, 0.3)}, {"red": 1})
     scenario = replace(scenario, physics=Physics(mass=4))
@@ -215,3 +215,13 @@ def test_a_machine_without_ros_is_told_how_to_get_it():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
     assert "source /opt/ros/humble/setup.bash" in done.stderr
+
+
+@pytest.mark.gazebo
+@pytest.mark.usefixtures("graph_processes")
+def test_the_tutorials_file_runs_unchanged():
+    world = Scenario(Pose(), {"pink": Pose(0.7, 0)}, {5: Pose(2.2, 0.9)}, {"pink": 5})
+    bow = Path(__file__).parents[3] / "examples/bow.py"
+    report = run_gazebo(world, learn_policy(world, 0), tree=f"{bow}:bowing")
+    assert report.verdict.success, report.reason
+    assert ("Take a bow", "bowed 2 times") in [(r.name, r.feedback) for r in report.progress.rows]

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 import rerack_config
-from rerack_cli.benchmarks.see import peers
-from rerack_cli.benchmarks.see.scoring import judge
-from rerack_cli.benchmarks.see.truth import Sight
+from rerack_bench.see import peers
+from rerack_bench.see.scoring import judge
+from rerack_bench.see.truth import Sight
 from rerack_cli.main import main
 from rerack_core.body import Box, Detection
 
@@ -65,7 +65,7 @@ def test_bad_input_gets_one_message(rerack, words, complaint):
 
 def test_training_without_torch_names_the_extra(rerack, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "rerack_skills.vision.training.fit", raising=False)
+    monkeypatch.delitem(sys.modules, "rerack_gym.digits.fit", raising=False)
     status, message = rerack("train", "digits")
     assert status == 2
     assert ".[train]" in message

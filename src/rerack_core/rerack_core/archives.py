@@ -1,6 +1,10 @@
-"""Reads .npy and .npz files of plain arrays, within a size limit and never through pickle."""
+"""Files of plain arrays, read within a size limit and never through pickle.
+
+An archive, the form of trained policies and checkpoints, is an .npz file with a JSON header.
+"""
 
 import io
+import json
 import tokenize
 import zipfile
 import zlib
@@ -10,10 +14,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rerack_core.documents import Document, read_document
 from rerack_core.errors import InputError
-from rerack_core.files import read_bytes
+from rerack_core.files import FileKind, read_bytes, replacing
 
 Arrays = dict[str, NDArray[Any]]
+
+HEADER = "header.json"
 
 # What zipfile and NumPy raise for a damaged file. A false shape can ask for any amount of memory.
 _DAMAGE = (
@@ -45,3 +52,39 @@ def parse_arrays(path: Path, content: bytes, limit_bytes: int, complaint: str) -
     except _DAMAGE:
         raise InputError(f"{path}: {complaint}") from None
     return arrays
+
+
+def archive_kind(name: str, format_name: str) -> FileKind:
+    """Archives whose header names this format, and those too damaged to tell."""
+
+    def recognises(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive, archive.open(f"{HEADER}.npy") as header:
+                return f'"format": "{format_name}"'.encode() in header.read(1000)
+        except KeyError:
+            return False
+        except (zipfile.BadZipFile, zlib.error):
+            return FileKind.starting(name, b"PK").recognises(path)
+
+    return FileKind(name, recognises)
+
+
+def write_archive(
+    path: Path, kind: FileKind, header: dict[str, Any], arrays: Arrays, compress: bool
+) -> None:
+    if any(array.dtype.hasobject for array in arrays.values()):
+        raise TypeError("an array of objects would need pickle")
+    members: dict[str, Any] = {HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    with replacing(path, kind) as scratch, scratch.open("wb") as file:
+        (np.savez_compressed if compress else np.savez)(file, **members, **arrays)
+
+
+def read_archive(
+    path: Path, name: str, version: int, limit_bytes: int, remedy: str
+) -> tuple[Document, Arrays]:
+    """Read a file of the format `name`, in `version` or an earlier one. Raises InputError."""
+    complaint = f"not a whole {name} file. {remedy}"
+    arrays = read_arrays(path, limit_bytes, complaint)
+    if HEADER not in arrays:
+        raise InputError(f"{path}: {complaint}")
+    return read_document(path, arrays.pop(HEADER).tobytes(), name, version, remedy), arrays

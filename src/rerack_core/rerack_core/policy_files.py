@@ -2,12 +2,14 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from rerack_core.course.q_table import BINARY, read_q_table
+from rerack_core.documents import Document, read_document
 from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
-from rerack_core.json_fields import Document, read_document
 from rerack_core.policy import FORMAT, FORMAT_VERSION, LIMIT_BYTES, Policy
+from rerack_core.props import COLORS, LABELS
 from rerack_core.task import Move, Placed, Task
 
 
@@ -42,6 +44,23 @@ def describe_state(task: Task, placed: Placed) -> str:
     return f"state {task.state(placed)} ({where or 'the start'})"
 
 
+def task_of(document: Document) -> Task:
+    """The task that a policy or a learner's progress names. Raises InputError."""
+
+    def some_of(key: str, known: list[Any]) -> tuple[Any, ...]:
+        # Their order numbers the states and actions, so it cannot be mended by sorting.
+        given = document.get(key, list)
+        chosen = [item for item in known if item in given]
+        if not given or given != chosen:
+            document.fail(key, f"expected some of {', '.join(map(str, known))}, in that order")
+        return tuple(chosen)
+
+    colors, labels = some_of("colors", list(COLORS)), some_of("labels", list(LABELS))
+    if len(labels) < len(colors):
+        document.fail("labels", "fewer blocks than dumbbells")
+    return Task(colors, labels)
+
+
 def _indecision(policy: Policy, placed: Placed, move: Move, outcome: Placed) -> str:
     place, values = describe_state(policy.task, placed), policy.values(placed)
     if len(values) > 1 and len(set(values.values())) == 1:
@@ -59,7 +78,7 @@ def _indecision(policy: Policy, placed: Placed, move: Move, outcome: Placed) -> 
 def _read_own_format(path: Path, content: bytes, task: Task | None) -> Policy:
     remedy = "Write it again with `rerack learn -o FILE`."
     document = read_document(path, content, FORMAT, FORMAT_VERSION, remedy)
-    own_task = document.task()
+    own_task = task_of(document)
     if task not in (None, own_task):
         raise InputError(
             f"{path} (colors, labels): learned for {own_task}, but the scenario has {task}. "

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from rerack_core.documents import read_yaml
 from rerack_core.props import Catalogue, PropSizes
-from rerack_core.yaml_fields import read_yaml
+from rerack_core.schemas import mapping, number
 
 FORMAT_VERSION = 1
 LIMIT_BYTES = 16_000
@@ -15,17 +16,19 @@ LIMITS_M = {
     "digit_height_m": (0.05, 1.0),
     "spot_m": (0.2, 2.0),
 }
+SCHEMA = mapping({}, {key: number(*limits) for key, limits in LIMITS_M.items()})
 
 
 def load_props(path: Path) -> Catalogue:
     """A size that is left out is the course's. Raises InputError."""
-    root = read_yaml(path, LIMIT_BYTES)
-    fields = root.mapping(optional=("version", *LIMITS_M))
-    if (version := fields.pop("version", None)) and version.integer(1, 999) > FORMAT_VERSION:
-        version.fail("written for a newer Rerack. Upgrade Rerack to read it.")
-    sizes = PropSizes(**{key: fields[key].number(*LIMITS_M[key]) for key in fields})
+    document = read_yaml(path, LIMIT_BYTES, FORMAT_VERSION)
+    sizes = PropSizes(**document.read(SCHEMA))
     if sizes.digit_height_m > sizes.block_m:
-        root.fail("the digit is higher than its block. Give digit_height_m as well as block_m.")
+        document.fail(
+            (), "the digit is higher than its block. Give digit_height_m as well as block_m."
+        )
     if sizes.spot_m < sizes.block_m / 2 + sizes.catalogue().bulkiest_load.radius_m:
-        root.fail("a dumbbell at spot_m would touch its block. Measure it from the block's centre.")
+        document.fail(
+            (), "a dumbbell at spot_m would touch its block. Measure it from the block's centre."
+        )
     return sizes.catalogue()

@@ -3,17 +3,20 @@
 import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
+import voluptuous as vol
 import yaml
 
 import rerack_config
+from rerack_core.documents import Document, Place, name_of, read_yaml
 from rerack_core.files import FileKind, replacing
 from rerack_core.geometry import FRONT_TIE_RAD, Pose, Rectangle, front_of
 from rerack_core.props import COLORS, COURSE_PROPS, LABELS
 from rerack_core.reachability import FloorPlan
 from rerack_core.robot_model import robot_model
+from rerack_core.schemas import choice, flag, items, mapping, number, whole_number
 from rerack_core.task import FULL_REWARD, RewardRules, Task
-from rerack_core.yaml_fields import Field, read_yaml
 
 FORMAT_VERSION = 1
 LIMIT_BYTES = 64_000
@@ -59,34 +62,59 @@ class Scenario:
         return Task.of(self.dumbbells, self.blocks)
 
 
-def load_scenario(path: Path = rerack_config.COURSE_SCENARIO) -> Scenario:
-    """Read and check a scenario file. Raises InputError."""
-    document = read_yaml(Path(path), LIMIT_BYTES)
-    # First, as a newer file's keys would otherwise be blamed.
-    if (version := document.get("version")) and version.integer(1, 999) > FORMAT_VERSION:
-        version.fail("written by a newer Rerack. Upgrade Rerack to read it.")
-    fields = document.mapping(
-        required=("robot", "dumbbells", "blocks", "goal"),
-        optional=("obstacles", "light", "physics", "reward", "version"),
+def _in_radians(yaw: float) -> float:
+    if abs(yaw) > 2 * math.tau:
+        raise vol.Invalid(f"{yaw:g} looks like degrees. Give radians: {math.radians(yaw):.4f}.")
+    return yaw
+
+
+def _posed(required: dict[str, Any], optional: dict[str, Any]) -> Any:
+    """The schema of something that has a pose, and these keys too."""
+    position = dict.fromkeys("xy", number(-LIMIT_COORDINATE_M, LIMIT_COORDINATE_M))
+    return mapping(
+        required | position, {"yaw": vol.All(number(-360, 360), _in_radians), **optional}
     )
-    robot = _read_pose(fields["robot"].mapping(("x", "y"), ("yaw",)))
-    floor = _Floor(robot)
-    dumbbells = _read_dumbbells(fields["dumbbells"], floor)
-    blocks, tagged = _read_blocks(fields["blocks"], floor)
+
+
+_LABEL = whole_number(LABELS[0], LABELS[-1])
+_OBSTACLE = _posed({"size": items(number(0.01, 20.0), 3, 3)}, {})
+SCHEMA = mapping(
+    {
+        "robot": _posed({}, {}),
+        "dumbbells": items(_posed({"color": choice("colour", COLORS)}, {}), 1, len(COLORS)),
+        "blocks": items(_posed({"label": _LABEL}, {"tag": flag()}), 1, len(LABELS)),
+        "goal": object,  # its keys depend on the dumbbells
+    },
+    {
+        "obstacles": items(_OBSTACLE, 0, LIMIT_OBSTACLES),
+        "light": number(0.0, 3.0),
+        "physics": mapping({}, dict.fromkeys(asdict(Physics()), number(0.1, 10.0))),
+        "reward": mapping({}, {"graded": flag(), "noise": number(0.0, LIMIT_REWARD_NOISE)}),
+    },
+)
+
+
+def load_scenario(path: Path | str = rerack_config.COURSE_SCENARIO) -> Scenario:
+    """Read and check a scenario file, by default the course's. Raises InputError."""
+    document = read_yaml(Path(path), LIMIT_BYTES, FORMAT_VERSION)
+    fields = document.read(SCHEMA)
+    floor = _Floor(document, robot := _pose_of(fields["robot"]))
+    dumbbells = _read_dumbbells(document, fields["dumbbells"], floor)
+    blocks = _read_blocks(document, fields["blocks"], floor)
     if len(blocks) < len(dumbbells):
-        fields["blocks"].fail(f"too few for {len(dumbbells)} dumbbells. Give each one a block.")
+        document.fail("blocks", f"too few for {len(dumbbells)} dumbbells. Give each one a block.")
     scenario = Scenario(
         robot=robot,
         dumbbells=dumbbells,
         blocks=blocks,
-        goal=_read_goal(fields["goal"], dumbbells, blocks),
-        obstacles=_read_obstacles(fields["obstacles"], floor) if "obstacles" in fields else (),
-        light=fields["light"].number(0.0, 3.0) if "light" in fields else 1.0,
-        reward=_read_reward(fields["reward"]) if "reward" in fields else RewardRules(),
-        physics=_read_physics(fields["physics"]) if "physics" in fields else Physics(),
-        tagged=tagged,
+        goal=_read_goal(document, dumbbells, blocks),
+        obstacles=_read_obstacles(fields.get("obstacles", []), floor),
+        light=fields.get("light", 1.0),
+        reward=RewardRules(**fields.get("reward", {})),
+        physics=Physics(**fields.get("physics", {})),
+        tagged=frozenset(block["label"] for block in fields["blocks"] if block.get("tag")),
     )
-    floor.check_fronts(scenario, fields["blocks"])
+    floor.check_fronts(scenario)
     return scenario
 
 
@@ -115,7 +143,8 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
 class _Floor:
     """Refuses what overlaps the robot or a prop, and a goal that the robot cannot get to."""
 
-    def __init__(self, robot: Pose) -> None:
+    def __init__(self, document: Document, robot: Pose) -> None:
+        self._fail = document.fail
         model = robot_model()
         self._base, self._arm = (
             part._replace(centre=robot.compose(part.centre))
@@ -125,32 +154,37 @@ class _Floor:
         self.solids: list[Rectangle] = []
 
     def check_robot(
-        self, item: Field, name: str, outline: Rectangle, gap_m: float = 0.0, meets_arm: bool = True
+        self,
+        place: Place,
+        name: str,
+        outline: Rectangle,
+        gap_m: float = 0.0,
+        meets_arm: bool = True,
     ) -> None:
         if outline.overlaps(self._base):
-            item.fail(f"{name} overlaps the robot. Move them apart.")
+            self._fail(place, f"{name} overlaps the robot. Move them apart.")
         grown = Rectangle(outline.centre, outline.length + 2 * gap_m, outline.width + 2 * gap_m)
         if grown.overlaps(self._base) or (meets_arm and grown.overlaps(self._arm)):
             ahead_m = self._arm.length
-            item.fail(
+            self._fail(
+                place,
                 f"{name} touches the robot, whose arm starts {ahead_m:.2f} m out in front. Move "
-                "them apart."
+                "them apart.",
             )
 
-    def check_props(self, item: Field, name: str, outline: Rectangle) -> None:
+    def check_props(self, place: Place, name: str, outline: Rectangle) -> None:
         for other_name, other in self._props.items():
             if outline.overlaps(other):
-                item.fail(f"{name} overlaps {other_name}. Move them apart.")
+                self._fail(place, f"{name} overlaps {other_name}. Move them apart.")
 
-    def claim(self, item: Field, name: str, outline: Rectangle) -> None:
-        self.check_props(item, name, outline)
+    def claim(self, place: Place, name: str, outline: Rectangle) -> None:
+        self.check_props(place, name, outline)
         self._props[name] = outline
 
-    def check_fronts(self, scenario: Scenario, listing: Field) -> None:
+    def check_fronts(self, scenario: Scenario) -> None:
         start, load = scenario.robot.xy, COURSE_PROPS.bulkiest_load
         plan = FloorPlan(self.solids, start, self._base.width / 2)
-        items = listing.items(1, len(LABELS))
-        for item, (label, pose) in zip(items, scenario.blocks.items(), strict=True):
+        for index, (label, pose) in enumerate(scenario.blocks.items()):
             fronts = front_of(pose, start, FRONT_TIE_RAD)
             spots = [front.to_parent((COURSE_PROPS[str(label)].spot_m, 0)) for front in fronts]
             if label in scenario.goal.values() and not any(
@@ -158,91 +192,70 @@ class _Floor:
                 for spot in spots
             ):
                 x, y = spots[0]
-                item.fail(
+                self._fail(
+                    ("blocks", index),
                     f"the robot cannot reach the front of block {label}, which is the face that "
                     f"looks at its start. Clear x = {x:.2f}, y = {y:.2f} and a way to it, or move "
-                    "the block."
+                    "the block.",
                 )
 
 
-def _read_pose(fields: dict[str, Field]) -> Pose:
-    x, y = (fields[axis].number(-LIMIT_COORDINATE_M, LIMIT_COORDINATE_M) for axis in "xy")
-    yaw = fields["yaw"].number(-360, 360) if "yaw" in fields else 0.0
-    if abs(yaw) > 2 * math.tau:
-        fields["yaw"].fail(f"{yaw:g} looks like degrees. Give radians: {math.radians(yaw):.4f}.")
-    return Pose(x, y, yaw)
+def _pose_of(fields: dict[str, Any]) -> Pose:
+    return Pose(fields["x"], fields["y"], fields.get("yaw", 0.0))
 
 
-def _read_dumbbells(listing: Field, floor: _Floor) -> dict[str, Pose]:
+def _read_dumbbells(document: Document, listed: list[Any], floor: _Floor) -> dict[str, Pose]:
     dumbbells: dict[str, Pose] = {}
-    for item in listing.items(1, len(COLORS)):
-        fields = item.mapping(("color", "x", "y"), ("yaw",))
-        color = fields["color"].choice("colour", COLORS)
+    for index, fields in enumerate(listed):
+        place, color = ("dumbbells", index), fields["color"]
         if color in dumbbells:
-            fields["color"].fail(f"a second {color} dumbbell. Give each its own colour.")
-        dumbbells[color] = _read_pose(fields)
-        prop = COURSE_PROPS[color]
+            problem = f"a second {color} dumbbell. Give each its own colour."
+            document.fail((*place, "color"), problem)
+        dumbbells[color], prop = _pose_of(fields), COURSE_PROPS[color]
         outline = Rectangle(dumbbells[color], prop.width_m, prop.width_m)
-        floor.check_robot(item, prop.name, outline, CLEAR_OF_ROBOT_M)
-        floor.claim(item, prop.name, outline)
+        floor.check_robot(place, prop.name, outline, CLEAR_OF_ROBOT_M)
+        floor.claim(place, prop.name, outline)
     return dumbbells
 
 
-def _read_blocks(listing: Field, floor: _Floor) -> tuple[dict[int, Pose], frozenset[int]]:
+def _read_blocks(document: Document, listed: list[Any], floor: _Floor) -> dict[int, Pose]:
     blocks: dict[int, Pose] = {}
-    tagged = set()
-    for item in listing.items(1, len(LABELS)):
-        fields = item.mapping(("label", "x", "y"), ("yaw", "tag"))
-        label = fields["label"].integer(LABELS[0], LABELS[-1])
+    for index, fields in enumerate(listed):
+        place, label = ("blocks", index), fields["label"]
         if label in blocks:
-            fields["label"].fail(f"duplicate label {label}. Give each block its own label.")
-        blocks[label] = _read_pose(fields)
-        if "tag" in fields and fields["tag"].flag():
-            tagged.add(label)
-        prop = COURSE_PROPS[str(label)]
+            problem = f"duplicate label {label}. Give each block its own label."
+            document.fail((*place, "label"), problem)
+        blocks[label], prop = _pose_of(fields), COURSE_PROPS[str(label)]
         outline = Rectangle(blocks[label], prop.width_m, prop.width_m)
-        floor.check_robot(item, prop.name, outline)
-        floor.claim(item, prop.name, outline)
+        floor.check_robot(place, prop.name, outline)
+        floor.claim(place, prop.name, outline)
         floor.solids.append(outline)
-    return blocks, frozenset(tagged)
+    return blocks
 
 
-def _read_obstacles(listing: Field, floor: _Floor) -> tuple[Obstacle, ...]:
-    obstacles = []
-    for item in listing.items(0, LIMIT_OBSTACLES):
-        fields = item.mapping(("x", "y", "size"), ("yaw",))
-        length, width, height = (side.number(0.01, 20.0) for side in fields["size"].items(3, 3))
-        obstacles.append(Obstacle(_read_pose(fields), (length, width, height)))
-        outline = Rectangle(obstacles[-1].pose, length, width)
-        floor.check_robot(item, item.place, outline, meets_arm=height > UNDER_THE_ARM_M)
-        floor.check_props(item, item.place, outline)  # and not the others, as walls meet and cross
+def _read_obstacles(listed: list[Any], floor: _Floor) -> tuple[Obstacle, ...]:
+    obstacles = tuple(Obstacle(_pose_of(fields), tuple(fields["size"])) for fields in listed)
+    for index, obstacle in enumerate(obstacles):
+        place, (length, width, height) = ("obstacles", index), obstacle.size
+        outline = Rectangle(obstacle.pose, length, width)
+        floor.check_robot(place, name_of(place), outline, meets_arm=height > UNDER_THE_ARM_M)
+        floor.check_props(place, name_of(place), outline)  # not the others, as walls may cross
         floor.solids += [outline] * (height >= STEP_M)
-    return tuple(obstacles)
-
-
-def _read_physics(listing: Field) -> Physics:
-    fields = listing.mapping(optional=asdict(Physics()))
-    return Physics(**{name: factor.number(0.1, 10.0) for name, factor in fields.items()})
-
-
-def _read_reward(listing: Field) -> RewardRules:
-    fields = listing.mapping(optional=("graded", "noise"))
-    return RewardRules(
-        graded="graded" in fields and fields["graded"].flag(),
-        noise=fields["noise"].number(0.0, LIMIT_REWARD_NOISE) if "noise" in fields else 0.0,
-    )
+    return obstacles
 
 
 def _read_goal(
-    listing: Field, dumbbells: dict[str, Pose], blocks: dict[int, Pose]
+    document: Document, dumbbells: dict[str, Pose], blocks: dict[int, Pose]
 ) -> dict[str, int]:
+    schema = {"goal": mapping(dict.fromkeys(dumbbells, _LABEL)), str: object}
     goal: dict[str, int] = {}
-    for color, item in listing.mapping(required=dumbbells).items():
-        label = item.integer(LABELS[0], LABELS[-1])
+    for color, label in document.read(schema)["goal"].items():
         if label not in blocks:
             present = ", ".join(map(str, sorted(blocks)))
-            item.fail(f"there is no block {label}. Add it, or use one of {present}.")
+            problem = f"there is no block {label}. Add it, or use one of {present}."
+            document.fail(("goal", color), problem)
         if label in goal.values():
-            item.fail(f"two dumbbells go to block {label}. Give each its own block.")
+            problem = f"two dumbbells go to block {label}. Give each its own block."
+            document.fail(("goal", color), problem)
         goal[color] = label
     return goal

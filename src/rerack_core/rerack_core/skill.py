@@ -1,7 +1,7 @@
 """The port to the skills: their goals, their outcome, and how a caller follows one.
 
-Each goal class has a ROS 2 action of the same name and fields. Its result is an Outcome and, if
-the goal has an `answer_type`, an `answer` with that type's fields.
+Each goal class here has a ROS 2 action of the same name and fields. Its result is an Outcome and,
+if the goal has an `answer_type`, an `answer` with that type's fields.
 """
 
 import enum
@@ -17,6 +17,11 @@ class Goal:
     """A request to one skill."""
 
     answer_type: ClassVar[type | None] = None
+
+    @classmethod
+    def is_stock(cls) -> bool:
+        """Whether it is one of Rerack's, which has an action of its own. Others share RunSkill."""
+        return cls.__module__ == __name__
 
 
 @dataclass(frozen=True)
@@ -216,6 +221,22 @@ class SkillCall(Protocol):
         """The outcome, or None while the skill runs."""
 
     def cancel(self) -> None: ...
+
+
+@dataclass
+class Call:
+    """A SkillCall in this process."""
+
+    goal: Goal
+    feedback: str = ""
+    outcome: Outcome | None = None
+    is_cancelled: bool = False
+
+    def poll(self) -> Outcome | None:
+        return self.outcome
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
 
 
 class SkillClient(Protocol):

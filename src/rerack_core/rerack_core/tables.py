@@ -1,4 +1,8 @@
-"""Reads a table with named columns, as a program, a spreadsheet or a person left it."""
+"""Reads tables, as a program, a spreadsheet or a person left them.
+
+`read_table` finds named columns. A Q table has none, so course/q_grid.py finds its numbers in the
+same rows and cells.
+"""
 
 import csv
 import io
@@ -48,10 +52,9 @@ class Table:
         return cell
 
     def number(self, row: Row, column: int, what: str) -> float:
-        """A comma is a decimal mark. Where it could mark thousands, see `check_decimal_marks`."""
+        """A finite one. Raises InputError."""
         cell = row.cells[column]
-        value = float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.nan
-        if not math.isfinite(value):
+        if (value := number_in(cell)) is None or not math.isfinite(value):
             found = f"{cell!r:.40}" if cell else "empty"
             fail(self.file, row, f"{what} is {found}. Give it one plain number.")
         return value
@@ -72,15 +75,12 @@ def read_table(
             f"{path}, line {most_lines + 1}: past the limit of {limit_rows:,} rows, or mostly "
             "empty lines. Split the file."
         )
-    try:
-        header, separator = _find_header(path, lines, is_header, form)
-        rows: list[Row] = []
-        for row in _rows_below(header, lines, separator):
-            if len(rows) == limit_rows:
-                fail(path, row, f"past the limit of {limit_rows:,} rows. Split the file.")
-            rows.append(row)
-    except csv.Error as error:
-        raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
+    header, separator = _find_header(path, lines, is_header, form)
+    rows: list[Row] = []
+    for row in _rows_below(path, header, lines, separator):
+        if len(rows) == limit_rows:
+            fail(path, row, f"past the limit of {limit_rows:,} rows. Split the file.")
+        rows.append(row)
     rows = _without_notes(rows)
     if not rows:
         fail(path, header, "there is nothing below the header. Add a row.")
@@ -99,7 +99,26 @@ def read_table(
     return Table(path, header, rows, separator)
 
 
+def rows_of(path: Path, lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
+    """Cut lines into cells. Raises InputError."""
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), first_line
+    try:
+        for cells in reader:
+            yield Row(line, [cell.strip() for cell in cells])
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"{path}: not a table ({error}). Save the table as CSV.") from error
+
+
+def number_in(cell: str) -> float | None:
+    """A comma is a decimal mark. Where it could mark thousands, see `check_decimal_marks`."""
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
+
+
 def text_of(path: Path, content: bytes) -> str:
+    """Raises InputError."""
     text = content.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise InputError(f"{path}: not UTF-8 text. Save the table as CSV in UTF-8.")
@@ -133,7 +152,7 @@ def _find_header(
 ) -> tuple[Row, str]:
     for number, line in enumerate(lines[:LIMIT_TITLE_LINES], 1):
         for separator in SEPARATORS:
-            headings = next(_rows([line], separator, number), Row(number, [])).cells
+            headings = next(rows_of(path, [line], separator, number), Row(number, [])).cells
             if is_header(headings := _headings(headings)):
                 return Row(number, headings), separator
     raise InputError(f"{path}: found no header row. Start the table with {form}.")
@@ -143,18 +162,8 @@ def _headings(cells: list[str]) -> list[str]:
     return ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
 
 
-def _rows(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
-    if separator == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = first_line
-    for cells in reader:
-        yield Row(line, [cell.strip() for cell in cells])
-        line = first_line + reader.line_num
-
-
-def _rows_below(header: Row, lines: list[str], separator: str) -> Iterator[Row]:
-    for row in _rows(lines[header.line :], separator, header.line + 1):
+def _rows_below(path: Path, header: Row, lines: list[str], separator: str) -> Iterator[Row]:
+    for row in rows_of(path, lines[header.line :], separator, header.line + 1):
         if not any(row.cells):
             continue
         # Beside numbers, "#12" is a name, and "# 12" a row that has been commented out.

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 import rerack_config

@@ -14,11 +14,12 @@ from rerack_core.errors import InputError
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS
 from rerack_interfaces.msg import Detections
 from rerack_ros import topics
-from rerack_ros.eye import Eye
+from rerack_ros.detector_thread import DetectorThread
 from rerack_ros.feed import Feed
 from rerack_ros.messages import body as convert
 from rerack_ros.messages import seconds_of
 from rerack_ros.messages.frames import frame_source
+from rerack_ros.mounts import MountListener
 from rerack_ros.nodes import create_wall_timer, now_s
 
 NEEDED_JOINTS = (*ARM_JOINTS, FINGER_JOINTS[0])
@@ -35,12 +36,13 @@ class RosBody:
         self._joint_stamps_s: dict[str, float] = {}
         self._frame_problem = ""
         frame_type, frame_topic, self._decode = frame_source(compressed)
-        self._eye = Eye(detector, self._report_reader)
+        self._detector = DetectorThread(detector, self._report_reader)
         self._odometry = Feed(node, Odometry, topics.ODOMETRY, convert.odometry_of)
         self._scan = Feed(node, LaserScan, topics.SCAN, convert.scan_of)
         self._joints = Feed(node, JointState, topics.JOINT_STATES, self._merge_joints)
         self._intrinsics = Feed(node, CameraInfo, topics.CAMERA_INFO, convert.intrinsics_of)
         self._frames: Feed[float] = Feed(node, frame_type, frame_topic, self._look)
+        self._mounts = MountListener(node)
         self._velocity = node.create_publisher(Twist, topics.WANTED_VELOCITY, 1)
         self._arm = node.create_publisher(JointTrajectory, topics.ARM, 10)
         self._gripper = node.create_publisher(Float64, topics.GRIPPER, 10)
@@ -50,12 +52,17 @@ class RosBody:
         create_wall_timer(node, 0.5, self._review_feeds)
 
     def sense(self) -> Readings:
-        view = self._eye.view
+        view = self._detector.view
         if view is not None and view is not self._published_view:
             self._published_view = view
             self._detections.publish(convert.detections_message(view))
         return Readings(
-            now_s(self._node), self._odometry.latest, self._scan.latest, view, self._joints.latest
+            now_s(self._node),
+            self._odometry.latest,
+            self._scan.latest,
+            view,
+            self._joints.latest,
+            self._mounts.mounts,
         )
 
     def act(self, command: Command) -> None:
@@ -74,7 +81,7 @@ class RosBody:
         missing = [f"messages on {feed.topic}" for feed in self._feeds() if feed.latest is None]
         if self._positions and (absent := self._absent_joints()):
             missing.append(f"the positions of {', '.join(absent)}")
-        if self._frames.latest is not None and self._eye.view is None:
+        if self._frames.latest is not None and self._detector.view is None:
             missing.append(f"a first frame read by the detector{self._frame_problem}")
         return missing + [
             f"a subscriber to {publisher.topic_name}"
@@ -109,7 +116,7 @@ class RosBody:
             return last_s
         if (intrinsics := self._intrinsics.latest) is not None:
             try:
-                self._eye.show(stamp_s, _checked(self._decode(frame), intrinsics), intrinsics)
+                self._detector.show(stamp_s, _checked(self._decode(frame), intrinsics), intrinsics)
                 self._frame_problem = ""
             except InputError as error:  # one bad frame is no reason to stop
                 self._frame_problem = f" ({error})"

@@ -18,7 +18,7 @@ from rerack_ros import topics
 from rerack_ros.messages.evidence import evidence_message
 from rerack_ros.messages.markers import annotated_image, landmark_markers, pose_message
 from rerack_skills.robot import Robot
-from rerack_skills.witness import Witness
+from rerack_skills.telemetry import Telemetry
 
 PERIOD_S = 1.0
 PATH_STEP_M = 0.1
@@ -36,7 +36,7 @@ class Display:
             Snapshot: node.create_publisher(msg.Snapshot, topics.SNAPSHOT, 1),
             Surroundings: node.create_publisher(msg.Surroundings, topics.SURROUNDINGS, 1),
         }
-        self._witness = Witness()
+        self._telemetry = Telemetry()
         self._driven: deque[Pose] = deque(maxlen=PATH_STEPS)
         self._view: View | None = None
         self._shown_s = -math.inf
@@ -52,7 +52,7 @@ class Display:
             self._shown_s = readings.time_s
             self._show_map(robot)
         if any(publisher.get_subscription_count() for publisher in self._evidence.values()):
-            for event in self._witness.news(robot, readings):
+            for event in self._telemetry.news(robot, readings):
                 self._evidence[type(event)].publish(evidence_message(event))
 
     def _show_map(self, robot: Robot) -> None:

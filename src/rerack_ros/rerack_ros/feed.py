@@ -24,7 +24,7 @@ class Feed(Generic[T]):
         convert: Callable[[Any], T],
         depth: int = 1,
     ) -> None:
-        self.topic = topic
+        self._name, self.topic = topic, node.resolve_topic_name(topic)
         self.latest: T | None = None
         self._node, self._type, self._convert = node, message_type, convert
         self._depth, self._reliable = depth, False
@@ -56,7 +56,7 @@ class Feed(Generic[T]):
     def _subscribe(self) -> Any:
         policy = ReliabilityPolicy.RELIABLE if self._reliable else ReliabilityPolicy.BEST_EFFORT
         qos = QoSProfile(depth=self._depth, reliability=policy)
-        return self._node.create_subscription(self._type, self.topic, self._receive, qos)
+        return self._node.create_subscription(self._type, self._name, self._receive, qos)
 
     def _receive(self, message: Any) -> None:
         self._heard_s, self._warned = time.monotonic(), False

@@ -19,7 +19,7 @@ from rerack_ros.nodes import create_wall_timer
 
 ORDER_PERIOD_S = 0.05
 REVIEW_PERIOD_S = 0.5
-NO_TREE = f"Nothing publishes {topics.TREE}: the tree's node is not running, or cannot be reached."
+NO_TREE = f"Nothing publishes /{topics.TREE}: the tree's node is not running, or cannot be reached."
 
 
 class Follower:
@@ -85,8 +85,8 @@ class Follower:
                 answer.set_result(f"nothing serves {client.srv_name}")
 
     def _review(self) -> None:
-        is_silent = not self._node.count_publishers(topics.TREE)
-        is_learning = self._node.count_publishers(learning.Q_TABLE)
+        is_silent = not self._node.count_publishers(self._node.resolve_topic_name(topics.TREE))
+        is_learning = self._node.count_publishers(self._node.resolve_topic_name(learning.Q_TABLE))
         self._watcher.warn(NO_TREE if is_silent and not is_learning else "")
 
 

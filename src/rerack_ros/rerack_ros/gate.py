@@ -10,8 +10,7 @@ from rerack_core.body import Scan
 class Gate:
     """Times are those of arrival, because the robot's computer may keep another clock."""
 
-    def __init__(self, command_timeout_s: float, scan_timeout_s: float) -> None:
-        self._command_timeout_s, self._scan_timeout_s = command_timeout_s, scan_timeout_s
+    def __init__(self) -> None:
         self._command_s = self._scan_s = -math.inf
 
     def take_command(self, time_s: float, linear: float, angular: float) -> None:
@@ -22,11 +21,11 @@ class Gate:
         if np.any(scan.ranges > 0):
             self._scan_s = time_s
 
-    def objection(self, time_s: float) -> str:
+    def objection(self, time_s: float, command_timeout_s: float, scan_timeout_s: float) -> str:
         """Why the base must stand still, or nothing."""
         # A negative age means that the clock was reset.
-        if not 0 <= time_s - self._scan_s <= self._scan_timeout_s:
+        if not 0 <= time_s - self._scan_s <= scan_timeout_s:
             return "no fresh scan"
-        if not 0 <= time_s - self._command_s <= self._command_timeout_s:
+        if not 0 <= time_s - self._command_s <= command_timeout_s:
             return "no fresh command"
         return ""

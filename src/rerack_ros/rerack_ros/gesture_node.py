@@ -6,12 +6,12 @@ from typing import Any
 from sensor_msgs.msg import JointState
 
 from rerack_core.skill import Gesture
-from rerack_gym.gesture.controller import choose_controller
 from rerack_gym.gesture.hand import Hand
-from rerack_gym.gesture.skill import GestureHost
 from rerack_ros import topics
 from rerack_ros.nodes import RerackNode, now_s, run
 from rerack_ros.skill_server import SkillServer
+from rerack_skills.gesture.controller import choose_controller
+from rerack_skills.gesture.skill import GestureHost
 
 
 class GestureNode(RerackNode):
@@ -22,7 +22,8 @@ class GestureNode(RerackNode):
             Path(settings[key]) if settings[key] else None for key in ("hand", "policy", "data")
         )
         controller = choose_controller(policy, data, settings["controller"])
-        self._host = GestureHost(Hand(folder), controller, settings["steps"])
+        self._hand = Hand(folder)
+        self._host = GestureHost(self._hand, controller, settings["steps"])
         self._server = SkillServer(self, self._host, settings["client_timeout_s"], (Gesture,))
         self._joints = self.create_publisher(JointState, topics.HAND_JOINT_STATES, 10)
         self.create_timer(1 / settings["rate_hz"], self._step)
@@ -36,7 +37,7 @@ class GestureNode(RerackNode):
 
     def _step(self) -> None:
         self._host.step(now_s(self))
-        hand = self._host.hand
+        hand = self._hand
         message = JointState(
             name=hand.joint_names,
             position=hand.data.qpos.tolist(),

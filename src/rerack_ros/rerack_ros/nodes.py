@@ -8,42 +8,48 @@ from contextlib import contextmanager
 from typing import Any
 
 import rclpy
-import yaml
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
+from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from rclpy.publisher import PublisherEventCallbacks
 from rclpy.signals import SignalHandlerOptions
-from rclpy.subscription import SubscriptionEventCallbacks
 
-import rerack_config
 from rerack_core.errors import InputError, MissingPartError
+from rerack_ros.parameters import PARAMETERS, complaint_about
 from rerack_ros.programs import ENDING_SIGNALS
 
-PARAMETERS = rerack_config.ROOT / "params/nodes.yaml"
 # A terminal and a launch may each pass one Ctrl-C on. A signal after this long is a new one.
 SAME_SIGNAL_S = 1.0
 
 
 class RerackNode(Node):
-    """Declares the parameters of its section of nodes.yaml, and keeps their values."""
+    """Declares its parameters from parameters.py. `settings` has their present values."""
 
     farewell_s = 0.5  # the most wall time from `halt` until `is_halted`
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
-        defaults = yaml.safe_load(PARAMETERS.read_bytes())[name]["ros__parameters"]
-        self.settings = {key: self.declare_parameter(key, defaults[key]).value for key in defaults}
+        self.settings: dict[str, Any] = {}
+        for key, (default, meaning, is_live) in PARAMETERS[name].items():
+            descriptor = ParameterDescriptor(description=meaning, read_only=not is_live)
+            try:
+                self.settings[key] = self.declare_parameter(key, default, descriptor).value
+            except InvalidParameterTypeException as error:
+                raise InputError(f"{name}: give {key} a value such as {default!r}.") from error
+            if complaint := complaint_about(key, self.settings[key]):
+                raise InputError(f"{name}: {complaint}.")
+        self.add_on_set_parameters_callback(self._take_parameters)
 
-    # rclpy gives each topic a handler for QoS warnings, and goes through them all for every
-    # message. The doctor checks QoS instead.
-    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
-        quiet = PublisherEventCallbacks(use_default_callbacks=False)
-        return super().create_publisher(*arguments, **{"event_callbacks": quiet, **options})
-
-    def create_subscription(self, *arguments: Any, **options: Any) -> Any:
-        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-        return super().create_subscription(*arguments, **{"event_callbacks": quiet, **options})
+    def _take_parameters(self, parameters: list[Any]) -> SetParametersResult:
+        """rclpy has checked their types, and refused the read-only ones."""
+        ours = {each.name: each.value for each in parameters if each.name in self.settings}
+        for key, value in ours.items():
+            complaint = "it cannot be removed" if value is None else complaint_about(key, value)
+            if complaint:
+                return SetParametersResult(successful=False, reason=complaint)
+        self.settings.update(ours)
+        return SetParametersResult(successful=True)
 
     def halt(self) -> None:
         """Called when the process is told to end, while messages can still be sent."""

@@ -37,13 +37,15 @@ class SharedOrigin:
         self._node, self._host = node, host
         self._is_settled = False
         self._publisher = node.create_publisher(FloorPose, topics.ORIGIN, topics.LATCHED)
-        node.create_subscription(FloorPose, topics.KEPT_ORIGIN, self._take_back, topics.LATCHED)
+        self._kept = node.create_subscription(
+            FloorPose, topics.KEPT_ORIGIN, self._take_back, topics.LATCHED
+        )
         create_wall_timer(node, PERIOD_S, self._publish)
 
     def missing(self) -> list[str]:
         """What has yet to be heard."""
-        is_awaited = not self._is_settled and self._node.count_publishers(topics.KEPT_ORIGIN)
-        return [f"the mission's start on {topics.KEPT_ORIGIN}"] if is_awaited else []
+        is_awaited = not self._is_settled and self._node.count_publishers(self._kept.topic_name)
+        return [f"the mission's start on {self._kept.topic_name}"] if is_awaited else []
 
     def _take_back(self, origin: FloorPose) -> None:
         if not self._is_settled:

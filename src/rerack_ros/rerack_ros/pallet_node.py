@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from rerack_core.skill import Goal, PlanPlacement, SkillCall
-from rerack_gym.pallet.pallets import pallet_size, rated_load_kg
-from rerack_gym.pallet.planners import make_planner
-from rerack_gym.pallet.rules import Rules
-from rerack_gym.pallet.skill import PalletHost
+from rerack_pallet.pallets import pallet_size, rated_load_kg
+from rerack_pallet.planners import make_planner
+from rerack_pallet.rules import Rules
+from rerack_pallet.skill import PalletHost
 from rerack_ros.nodes import RerackNode, run
 from rerack_ros.skill_server import SkillServer
 

@@ -29,6 +29,8 @@ def program(module: str) -> Callable[[], None]:
 
 
 controllers = program("rerack_ros.gazebo.controllers_node")
+doctor = program("rerack_ros.doctor.preflight")
+fault_injector = program("rerack_ros.gazebo.fault_injector_node")
 gesture = program("rerack_ros.gesture_node")
 gripper = program("rerack_ros.hardware.gripper_node")
 learner = program("rerack_ros.learning.learner_node")

@@ -28,14 +28,14 @@ class ActionSkills:
     ) -> None:
         self.node, self.server_timeout_s = node, server_timeout_s
         self.heartbeat = node.create_publisher(UUID, topics.HEARTBEAT, 10)
-        self._clients: dict[type[Goal], ActionClient] = {}
+        self._clients: dict[str, ActionClient] = {}
         self._needed = {action_name(kind): self.client_for(kind) for kind in needed}
         self._calls: list[ActionCall] = []
 
     def client_for(self, kind: type[Goal]) -> ActionClient:
-        if kind not in self._clients:
-            self._clients[kind] = ActionClient(self.node, action_type(kind), action_name(kind))
-        return self._clients[kind]
+        if (name := action_name(kind)) not in self._clients:
+            self._clients[name] = ActionClient(self.node, action_type(kind), name)
+        return self._clients[name]
 
     def start(self, goal: Goal) -> "ActionCall":
         self._calls = [call for call in self._calls if call.outcome is None]
@@ -51,7 +51,7 @@ class ActionSkills:
 
     def missing(self) -> list[str]:
         return [
-            f"a server for {name}"
+            f"a server for {self.node.resolve_topic_name(name)}"
             for name, client in self._needed.items()
             if not client.server_is_ready()
         ]
@@ -65,7 +65,7 @@ class ActionCall:
         self.outcome: Outcome | None = None
         self.cancelled = False
         self._skills, self._goal, self._after = skills, goal, after
-        self._name = action_name(type(goal))
+        self._name = skills.node.resolve_topic_name(action_name(type(goal)))
         self._id = UUID(uuid=list(uuid.uuid4().bytes))
         self._sent = self._is_accepted = False
         self._handle: Any = None

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +13,9 @@ from rclpy.node import Node
 from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
-from rerack_core.records import record_of
 from rerack_core.skill import GOALS, Code, Goal, Outcome, PlanPlacement, SkillCall, SkillClient
 from rerack_ros import topics
-from rerack_ros.messages.skill import action_name, action_type, result_message
+from rerack_ros.messages.skill import action_name, action_type, goal_of, result_message
 from rerack_ros.nodes import now_s
 
 # Feedback repeats at this period even when unchanged, which tells the client that the server lives.
@@ -49,16 +49,19 @@ class SkillServer:
         self._node, self._skills, self._client_timeout_s = node, skills, client_timeout_s
         self._jobs: list[_Job] = []
         node.create_subscription(UUID, topics.HEARTBEAT, self._hear_client, 10)
+        by_action: dict[str, list[type[Goal]]] = defaultdict(list)
+        for kind in kinds:
+            by_action[action_name(kind)].append(kind)
         self._servers = [
             ActionServer(
                 node,
-                action_type(kind),
-                action_name(kind),
-                functools.partial(self._execute, kind),
+                action_type(carried[0]),
+                name,
+                functools.partial(self._execute, carried),
                 cancel_callback=lambda _: CancelResponse.ACCEPT,
-                result_timeout=QUICK_RESULT_KEPT_S if kind is PlanPlacement else RESULT_KEPT_S,
+                result_timeout=QUICK_RESULT_KEPT_S if PlanPlacement in carried else RESULT_KEPT_S,
             )
-            for kind in kinds
+            for name, carried in by_action.items()
         ]
 
     @property
@@ -84,8 +87,13 @@ class SkillServer:
         for job in self._jobs:
             self._cancel(job, cause)
 
-    async def _execute(self, kind: type[Goal], handle: ServerGoalHandle) -> Any:
-        call = self._skills.start(record_of(handle.request, kind))
+    async def _execute(self, kinds: list[type[Goal]], handle: ServerGoalHandle) -> Any:
+        try:
+            goal = goal_of(handle.request, kinds)
+        except Exception as error:  # a user's own goal class may raise anything
+            handle.abort()
+            return result_message(kinds[0], Outcome(Code.BAD_GOAL, str(error)))
+        kind, call = type(goal), self._skills.start(goal)
         job = _Job(kind, handle, call, Future(executor=self._node.executor))
         # The executor looks at a waiting coroutine only when something wakes it.
         job.outcome.add_done_callback(lambda _: None)

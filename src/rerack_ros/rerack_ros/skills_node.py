@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 from rerack_core.errors import InputError
 from rerack_core.prop_sizes import load_props
 from rerack_core.props import COURSE_PROPS
-from rerack_core.skill import Inspect
-from rerack_gym.look.inspection import inspect_skill
-from rerack_gym.skills import ROBOT_SKILLS
+from rerack_core.skill import Call, Inspect
+from rerack_core.user_code import load_function
 from rerack_interfaces.msg import Readiness
 from rerack_ros import topics
 from rerack_ros.body import RosBody
@@ -18,8 +17,10 @@ from rerack_ros.origin import SharedOrigin
 from rerack_ros.skill_server import SkillServer
 from rerack_skills.arm.motions import plan_directly
 from rerack_skills.driving.travel import travel_directly
-from rerack_skills.host import PARK, Call, SkillHost
+from rerack_skills.host import PARK, SkillHost
+from rerack_skills.look.inspection import inspect_skill
 from rerack_skills.park import Park
+from rerack_skills.user_skills import skills_with
 from rerack_skills.vision import make_detector
 
 if TYPE_CHECKING:
@@ -28,16 +29,20 @@ if TYPE_CHECKING:
 
 
 class SkillsNode(RerackNode):
+    """Holds the robot's map, which therefore outlasts any one tree."""
+
     def __init__(self) -> None:
         super().__init__("skills")
         self._nav2, self._moveit = self._open_nav2(), self._open_moveit()
         look_policy = Path(self.settings["look_policy"]) if self.settings["look_policy"] else None
         props = load_props(Path(self.settings["props"])) if self.settings["props"] else COURSE_PROPS
+        skills = skills_with(load_function(tree)[1] if (tree := self.settings["tree"]) else {})
+        skills |= {Inspect: inspect_skill(look_policy)} if look_policy else {}
         self._host = SkillHost(
             props,
             self._nav2 or travel_directly,
             self._moveit or plan_directly,
-            {**ROBOT_SKILLS, Inspect: inspect_skill(look_policy), Park: PARK},
+            {**skills, Park: PARK},
             origin=None,  # a robot may have been driven about since its drivers started
         )
         self._origin = SharedOrigin(self, self._host)
@@ -45,9 +50,7 @@ class SkillsNode(RerackNode):
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
         detector = make_detector(self.settings["reader"], colors, props=props)
         self._body = RosBody(self, detector, compressed=self.settings["compressed"])
-        self._server = SkillServer(
-            self, self._host, self.settings["client_timeout_s"], ROBOT_SKILLS
-        )
+        self._server = SkillServer(self, self._host, self.settings["client_timeout_s"], skills)
         self._display = Display(self)
         self._readiness = self.create_publisher(Readiness, topics.READINESS, topics.LATCHED)
         self._missing: list[str] | None = None

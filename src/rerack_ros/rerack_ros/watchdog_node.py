@@ -17,7 +17,7 @@ STOP_REPEATS = 25
 class WatchdogNode(RerackNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("watchdog", **options)
-        self._gate = Gate(self.settings["command_timeout_s"], self.settings["scan_timeout_s"])
+        self._gate = Gate()
         self._output = self.create_publisher(Twist, topics.CMD_VEL, 1)
         self._moving = False
         self._stops_left = STOP_REPEATS  # the base may still hold an earlier run's command
@@ -34,12 +34,18 @@ class WatchdogNode(RerackNode):
     def _on_command(self, command: Twist) -> None:
         time_s, velocity = now_s(self), (command.linear.x, command.angular.z)
         self._gate.take_command(time_s, *velocity)
-        if not self._gate.objection(time_s):
+        if not self._objection(time_s):
             self._moving, self._stops_left = any(velocity), STOP_REPEATS
             self._output.publish(command)
 
+    def _objection(self, time_s: float) -> str:
+        settings = self.settings
+        return self._gate.objection(
+            time_s, settings["command_timeout_s"], settings["scan_timeout_s"]
+        )
+
     def _check(self) -> None:
-        objection = self._gate.objection(now_s(self))
+        objection = self._objection(now_s(self))
         if objection and self._stops_left:
             self._stops_left -= 1
             self._output.publish(Twist())

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from rerack_core.props import COURSE_PROPS
 from rerack_core.geometry import Pose
+from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import (
     GOALS,
     Belief,
@@ -31,7 +31,9 @@ from rerack_ros.skill_server import SkillServer
 
 pytestmark = pytest.mark.ros
 
-BELIEF = Belief(Pose(1, 2, 0.5), (Landmark.of(COURSE_PROPS["3"], Pose(-2, 0, 3), 0.9, 0.01),), held="red")
+BELIEF = Belief(
+    Pose(1, 2, 0.5), (Landmark.of(COURSE_PROPS["3"], Pose(-2, 0, 3), 0.9, 0.01),), held="red"
+)
 
 
 class FakeCall:

@@ -23,7 +23,10 @@ pytestmark = pytest.mark.ros
 
 
 def test_rviz_gets_landmarks_and_the_path_in_the_odom_frame_and_an_annotated_image(graph):
-    landmarks = Landmark.of(COURSE_PROPS["red"], Pose(1, 2), 0.9, 0.01), Landmark.of(COURSE_PROPS["3"], Pose(3, 0), 0.9, 0.01)
+    landmarks = (
+        Landmark.of(COURSE_PROPS["red"], Pose(1, 2), 0.9, 0.01),
+        Landmark.of(COURSE_PROPS["3"], Pose(3, 0), 0.9, 0.01),
+    )
     robot = SimpleNamespace(
         pose=Pose(1, 1),
         world=SimpleNamespace(odometry_frame=Pose(1, 0, math.pi / 2)),

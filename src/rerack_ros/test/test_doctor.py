@@ -97,4 +97,4 @@ def test_humble_needs_numpy_1(monkeypatch, distro, version, status):
     monkeypatch.setenv("ROS_DISTRO", distro)
     monkeypatch.setattr(versions.importlib.metadata, "version", lambda _: version)
     finding = versions.check_numpy()
-    assert (finding.status, "numpy<2" in finding.remedy) == (status, status == "failed")
+    assert (finding.status, "install-humble" in finding.remedy) == (status, status == "failed")

@@ -20,12 +20,12 @@ def is_handled(pid):
 
 
 @pytest.mark.parametrize("loaded", ["python", "_rclpy", "rmw_fastrtps", "all of it"])
-def test_a_node_ends_quietly(monkeypatch, loaded):
+def test_a_node_ends_quietly(monkeypatch, tmp_path, loaded):
     from rerack_bringup.graph import mission_nodes
 
     monkeypatch.setenv("ROS_DOMAIN_ID", str(40 + os.getpid() % 20))
     _, skills, _ = mission_nodes(Path(), "builtin", sim_time=False, autostart=False)
-    with subprocess.Popen(skills.command, stderr=subprocess.PIPE, text=True) as node:
+    with subprocess.Popen(skills.command_line(tmp_path), stderr=subprocess.PIPE, text=True) as node:
         try:
             if " " in loaded:  # it runs, and has missed its sensors
                 assert any("nothing on" in line for line in node.stderr)

@@ -21,12 +21,12 @@ JOINTS = JointStates(0.0, dict.fromkeys((*ARM_JOINTS, "gripper_left_joint"), 0.0
 
 class FakeNav2:
     def __init__(self, wish=(0.26, 0.0), **answer):
-        self.errands, self.wish, self.answer = [], Command(*wish), answer
+        self.trips, self.wish, self.answer = [], Command(*wish), answer
 
-    def pursue(self, errand):
-        self.errands.append(errand)
-        if errand:
-            vars(errand).update({"accepted": True, **self.answer})
+    def pursue(self, trip):
+        self.trips.append(trip)
+        if trip:
+            vars(trip).update({"accepted": True, **self.answer})
 
     def velocity(self):
         return self.wish
@@ -55,8 +55,8 @@ def test_the_goal_goes_in_the_odom_frame_and_is_handed_over_at_speed():
     nav2 = FakeNav2()
     drive = Drive(nav2, Pose(1, 0), start=(3, 4, math.pi / 2))
     drive.run()
-    errand, cancel = nav2.errands
-    assert errand.goal == pytest.approx((3, 5, math.pi / 2))
+    trip, cancel = nav2.trips
+    assert trip.goal == pytest.approx((3, 5, math.pi / 2))
     assert cancel is None
     assert drive.robot.pose.x == pytest.approx(0.93, abs=0.02)
     assert drive.commands[-1].linear_m_s == 0.26
@@ -67,7 +67,7 @@ def test_a_cancel_reaches_nav2_and_its_commands_keep_to_the_wheels_limit():
     drive = Drive(nav2, Pose(1, 0))
     command = next(drive.steps)
     drive.steps.close()
-    assert nav2.errands[-1] is None
+    assert nav2.trips[-1] is None
     assert command.linear_m_s + 0.1435 * command.angular_rad_s == pytest.approx(0.26, abs=0.002)
 
 
@@ -94,7 +94,7 @@ def test_every_wait_ends_with_its_cause(answer, code, words):
     nav2 = FakeNav2((0, 0), **answer)
     with pytest.raises(SkillError, match=words) as failure:
         Drive(nav2, Pose(5, 0)).run(period_s=0.5)
-    assert (failure.value.code, nav2.errands[-1]) == (code, None)
+    assert (failure.value.code, nav2.trips[-1]) == (code, None)
 
 
 @pytest.mark.ros

@@ -57,3 +57,19 @@ def test_healthy_commands_pass_unbroken_with_scans_at_5_hz(graph, driving):
         graph.advance(0.04, driving.send)
         graph.advance(0.16, lambda: driving.send(ranges=None))
     assert set(driving.speeds) == {0.2}
+
+
+def test_a_parameter_takes_effect_or_is_refused(graph, driving):
+    from rclpy.parameter import Parameter
+
+    [watchdog] = (node for node in graph.executor.get_nodes() if isinstance(node, WatchdogNode))
+
+    def is_taken(name, value):
+        return watchdog.set_parameters([Parameter(name, value=value)])[0].successful
+
+    assert not is_taken("rate_hz", 5.0)
+    assert not any(is_taken("scan_timeout_s", bad) for bad in (-1.0, math.inf, math.nan, "soon"))
+    assert watchdog.describe_parameter("scan_timeout_s").description
+    assert is_taken("scan_timeout_s", 0.001)
+    graph.advance(0.16, lambda: driving.send(ranges=None))  # well within the default
+    graph.spin_until(lambda: driving.speeds[-1] == 0)

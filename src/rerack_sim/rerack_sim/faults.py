@@ -158,7 +158,7 @@ FAULTS: dict[str, Callable[[Stage, np.random.Generator], Script]] = {
 RECOVERABLE = tuple(name for name in FAULTS if name != "toppled")
 
 
-class Saboteur:
+class FaultInjector:
     """Plays the named faults on a stage. Call `step` about 25 times a simulated second."""
 
     def __init__(self, stage: Stage, names: Sequence[str], rng: np.random.Generator) -> None:

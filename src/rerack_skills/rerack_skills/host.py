@@ -2,25 +2,39 @@
 
 import logging
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from rerack_core.body import Command, Readings
 from rerack_core.geometry import Pose
 from rerack_core.props import COURSE_PROPS, Catalogue
-from rerack_core.skill import Belief, Code, Goal, NavigateToBlock, Outcome, Perceive, Pick, Place
+from rerack_core.skill import (
+    Belief,
+    Call,
+    Code,
+    Goal,
+    Inspect,
+    NavigateToBlock,
+    Outcome,
+    Perceive,
+    Pick,
+    Place,
+    Touch,
+)
 from rerack_skills.arm.motions import plan_directly
 from rerack_skills.arm.trajectory import timed
 from rerack_skills.driving.travel import travel_directly
+from rerack_skills.look.inspection import inspect_skill
 from rerack_skills.navigate import navigate_to_block
 from rerack_skills.park import park
 from rerack_skills.perceive import SEARCH_DEADLINE_S, perceive
 from rerack_skills.pick import pick
 from rerack_skills.place import free_the_gripper, place
+from rerack_skills.reach import touch
 from rerack_skills.robot import ArmPlanner, Robot, Travel
+from rerack_skills.skill import Skill
 from rerack_skills.stepper import STAND_STILL, Done, SkillError, Steps
 
 # The robot stands still while a reading is older than this, and gives up after SILENCE_S.
@@ -29,37 +43,17 @@ SILENCE_S = 6.0
 ODOMETRY_ORIGIN = Pose()
 
 
-@dataclass(frozen=True)
-class Skill:
-    run: Callable[[Robot, Any], Steps[str | Done]]
-    deadline_s: float
-    sensors: tuple[str, ...] = tuple(STALE_S)  # those that it cannot run without
-
-
-SKILLS: dict[type[Goal], Skill] = {
+# Every skill that moves the TurtleBot: the mission's own, and the learned ones.
+ROBOT_SKILLS: dict[type[Goal], Skill] = {
     Perceive: Skill(perceive, SEARCH_DEADLINE_S + 10),
     NavigateToBlock: Skill(navigate_to_block, 300.0),
     Pick: Skill(pick, 30.0),
     Place: Skill(place, 90.0),
+    Inspect: inspect_skill(),
+    Touch: Skill(touch.touch, touch.DEADLINE_S),
 }
 # For the end of a launch, when the other sensors' drivers may have ended already.
 PARK = Skill(park, 10.0, sensors=("odometry", "joint states"))
-
-
-@dataclass
-class Call:
-    """A SkillCall in this process."""
-
-    goal: Goal
-    feedback: str = ""
-    outcome: Outcome | None = None
-    is_cancelled: bool = False
-
-    def poll(self) -> Outcome | None:
-        return self.outcome
-
-    def cancel(self) -> None:
-        self.is_cancelled = True
 
 
 @dataclass
@@ -87,7 +81,7 @@ class SkillHost:
         props: Catalogue = COURSE_PROPS,
         travel: Travel = travel_directly,
         plan_arm: ArmPlanner = plan_directly,
-        skills: Mapping[type[Goal], Skill] = SKILLS,
+        skills: Mapping[type[Goal], Skill] = ROBOT_SKILLS,
         origin: Pose | None = ODOMETRY_ORIGIN,
     ) -> None:
         self.skills = skills
@@ -195,5 +189,8 @@ class SkillHost:
     def _finish(self, code: Code, message: str, answer: object = None) -> None:
         run = self._runs.pop(0)
         if run.steps:
-            run.steps.close()
+            try:
+                run.steps.close()
+            except SkillError as error:  # from a user's own `finally`
+                code, message = error.code, str(error)
         run.call.outcome = Outcome(code, message, self.belief, answer)

@@ -28,9 +28,13 @@ class Done:
 
 
 class SkillError(Exception):
+    """Ends a skill as a failure, which the tree may recover from."""
+
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
-        self.code = code
+        self.code = Code(code)
+        if self.code is Code.OK:
+            raise ValueError("a SkillError is a failure. To succeed, return")
 
 
 def until(condition: Callable[[], object], steps: Steps[None]) -> Steps[bool]:

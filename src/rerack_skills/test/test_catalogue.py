@@ -9,7 +9,11 @@ from rerack_skills.host import SkillHost
 
 # Its label is a digit, and it is neither a block nor a dumbbell.
 TUBE = Prop(
-    "7", "the tube", Kind.CARRIED, (Part("tube", (0.05, 0.05, 0.3), is_round=True),), Appearance((1, 0, 0))
+    "7",
+    "the tube",
+    Kind.CARRIED,
+    (Part("tube", (0.05, 0.05, 0.3), is_round=True),),
+    Appearance((1, 0, 0)),
 )
 
 

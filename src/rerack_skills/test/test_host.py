@@ -100,8 +100,8 @@ def test_a_skill_that_crashes_or_never_ends_fails_and_the_host_goes_on(paper, mo
         while True:
             yield Command(0.2)
 
-    monkeypatch.setitem(host.SKILLS, Pick, host.Skill(crash, 5.0))
-    monkeypatch.setitem(host.SKILLS, Place, host.Skill(drive_for_ever, 1.0))
+    monkeypatch.setitem(host.ROBOT_SKILLS, Pick, host.Skill(crash, 5.0))
+    monkeypatch.setitem(host.ROBOT_SKILLS, Place, host.Skill(drive_for_ever, 1.0))
     assert paper.outcome_of(Pick("red")).message == "ValueError: oops"
     assert paper.outcome_of(Place(1)).code == Code.TIMEOUT
     assert paper.step() == STAND_STILL

@@ -163,7 +163,7 @@ def other_mcap(path, version):
         (lambda path: path.write_bytes(STORED.read_bytes()[:200]), "cut short or damaged before"),
         (lambda path: other_mcap(path, ""), "not one of Rerack's"),
         (lambda path: other_mcap(path, "1"), "holds no part of a mission"),
-        (lambda path: other_mcap(path, "2"), "newer Rerack, in format 2"),
+        (lambda path: other_mcap(path, "3"), "newer Rerack, in format 3"),
     ],
 )
 def test_a_file_that_is_no_recording_is_named_with_the_cause(tmp_path, make, complaint):

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command
 from rerack_cli.commands.doctor import add_graph_options
+from rerack_core.commands import Commands, Result, add_command
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -67,4 +67,4 @@ def _photograph(color: str, args: argparse.Namespace) -> "Image":
 
     print(f"Stand the {color} dumbbell 0.5 m in front of the camera; press Enter.", file=sys.stderr)
     sys.stdin.readline()
-    return take_picture(compressed=args.compressed)
+    return take_picture(compressed=args.compressed, namespace=args.namespace)

@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import asdict
 
-from rerack_cli.commands import Commands, Result, add_command, whole_number
+from rerack_core.commands import Commands, Result, add_command, whole_number
 
 
 def register(commands: Commands) -> None:
@@ -25,7 +25,15 @@ def register(commands: Commands) -> None:
 
 def add_graph_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compressed", action="store_true", help="use the compressed frames")
+    add_where(parser)
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    """The options that say where a running graph is."""
     parser.add_argument("--network", action="store_true", help="look beyond this computer")
+    parser.add_argument(
+        "--namespace", default="", metavar="NAME", help="the one it was launched in"
+    )
 
 
 def doctor(args: argparse.Namespace) -> Result:
@@ -36,7 +44,11 @@ def doctor(args: argparse.Namespace) -> Result:
     findings = [check_numpy(), *check_machine()]
     if is_healthy(findings):
         findings += check_robot(
-            args.robot, compressed=args.compressed, network=args.network, wait_s=args.wait
+            args.robot,
+            compressed=args.compressed,
+            network=args.network,
+            wait_s=args.wait,
+            namespace=args.namespace,
         )
     healthy = is_healthy(findings)
     return Result({"ok": healthy, "checks": list(map(asdict, findings))}, report(findings), healthy)

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command, add_scenario, add_seed
+from rerack_core.commands import Commands, Result, add_command, add_scenario, add_seed
 from rerack_core.errors import InputError
 from rerack_core.learning.settings import METHODS, Settings
 
 if TYPE_CHECKING:
-    from rerack_cli.learning import Lesson
+    from rerack_bringup.learning import Lesson
     from rerack_core.scenario import Scenario
 
 # Each setting's meaning, and the one method that it applies to.
@@ -117,10 +117,10 @@ def run(args: argparse.Namespace) -> Result:
 def _learn(
     scenario: "Scenario", settings: Settings, sim: str, progress_file: Path | None
 ) -> "Lesson":
-    from rerack_cli.learning import learn, learn_by_ros
+    from rerack_bringup.learning import learn, learn_by_ros
 
     if progress_file:
-        from rerack_cli.robot_learning import learn_on_robot
+        from rerack_bringup.robot_learning import learn_on_robot
 
         return learn_on_robot(scenario, settings, sim, progress_file)
     if sim == "ros":

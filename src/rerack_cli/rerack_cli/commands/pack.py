@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from rerack_cli.commands import Commands, Result, add_command, whole_number
-from rerack_cli.options.pallet import add_planning
-from rerack_cli.options.tasks import add_policy
+from rerack_core.commands import Commands, Result, add_command, add_policy, whole_number
+from rerack_pallet.options import add_planning
 
 
 def register(commands: Commands) -> None:

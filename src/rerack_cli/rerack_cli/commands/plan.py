@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command
+from rerack_core.commands import Commands, Result, add_command
 
 if TYPE_CHECKING:
     from rerack_core.policy import Policy

@@ -3,13 +3,22 @@
 import argparse
 import functools
 import math
-from contextlib import ExitStack
+import sys
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command, add_reader, add_scenario, add_seed
-from rerack_cli.options.viewing import add_viewing, address_of, recording_of, showing_episodes
+from rerack_cli.viewing import add_viewing, address_of, recording_of, showing_episodes
+from rerack_core.commands import (
+    Commands,
+    Result,
+    add_command,
+    add_reader,
+    add_scenario,
+    add_seed,
+    add_tree,
+)
 from rerack_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,6 +62,7 @@ def register(commands: Commands) -> None:
         metavar="X",
         help="the most robot seconds in a second (default: 1 with --view)",
     )
+    add_tree(parser)
     add_reader(parser)
     add_seed(parser)
     add_viewing(parser)
@@ -70,7 +80,7 @@ def run(args: argparse.Namespace) -> Result:
     title = f"{args.scenario.name} · {args.sim}"
     with ExitStack() as stack:
         live = stack.enter_context(watching(title, address, recording, overwrite=args.overwrite))
-        result = _result(_carry_out(args, scenario, policy, live), args.video)
+        result = _result(_carry_out(args, scenario, policy, live), args)
         if recorder := live.recorder:
             recorder.close()
             text = f"{recorder.problem or f'Recording: {recording}'}\n{result.text}"
@@ -98,6 +108,7 @@ def _carry_out(
     args: argparse.Namespace, scenario: "Scenario", policy: "Policy | None", live: "Live"
 ) -> "MissionReport":
     from rerack_behaviors.mission import outline
+    from rerack_bringup.simulators import mission_runner
     from rerack_cli.learning import learn_policy
     from rerack_core.mission import Spectators
     from rerack_viewer.terminal import live_tree
@@ -110,22 +121,23 @@ def _carry_out(
             from rerack_viewer.video import filming
 
             on_scene = stack.enter_context(filming(args.video))
-        if watcher:
+        if args.json:  # a user's own tree may print
+            stack.enter_context(redirect_stdout(sys.stderr))
+        if watcher and not args.tree:  # which may depend on the policy
             watcher.tell(outline())
         if live.server:
             _invite(live.server, browser=not args.no_browser)
         on_episode = showing_episodes(watcher, speed) if watcher else None
         policy = policy or learn_policy(scenario, args.seed, on_episode)
         spectators = Spectators(stack.enter_context(live_tree()), on_scene, watcher, speed)
-        options = {"seed": args.seed, "reader": args.reader, "spectators": spectators}
-        if args.sim == "gazebo":
-            from rerack_bringup.gazebo import run_gazebo
-
-            report = run_gazebo(scenario, policy, faults=args.fault, gui=args.gui, **options)
-        else:
-            from rerack_bringup.embedded import run_embedded
-
-            report = run_embedded(scenario, policy, faults=args.fault, **options)
+        options = {
+            "seed": args.seed,
+            "reader": args.reader,
+            "faults": args.fault,
+            "tree": args.tree,
+        }
+        options |= {"gui": True} if args.gui else {}
+        report = mission_runner(args.sim)(scenario, policy, spectators=spectators, **options)
     if watcher:  # the tree cannot say that it is over if its graph has died
         watcher.tell(report.verdict)
         watcher.tell(replace(report.progress, phase="over"))
@@ -134,7 +146,7 @@ def _carry_out(
 
 
 def _invite(server: "Server", *, browser: bool) -> None:
-    from rerack_cli.learning import say
+    from rerack_bringup.learning import say
     from rerack_viewer.browser import open_page, wait_until_open
 
     say(f"The viewer is at {server.url}")
@@ -143,7 +155,7 @@ def _invite(server: "Server", *, browser: bool) -> None:
 
 
 def _linger(server: "Server", serving: ExitStack) -> None:
-    from rerack_cli.learning import say
+    from rerack_bringup.learning import say
     from rerack_viewer.browser import wait_until_closed
 
     with serving:
@@ -151,7 +163,7 @@ def _linger(server: "Server", serving: ExitStack) -> None:
         wait_until_closed(server)
 
 
-def _result(report: "MissionReport", video: Path | None) -> Result:
+def _result(report: "MissionReport", args: argparse.Namespace) -> Result:
     verdict, progress = report.verdict, report.progress
     data = {
         **asdict(verdict),
@@ -163,9 +175,11 @@ def _result(report: "MissionReport", video: Path | None) -> Result:
         "faults_struck": report.faults_struck,
     }
     lines = [
-        *([f"Video: {video}"] if video else []),
+        *([f"Video: {args.video}"] if args.video else []),
         f"{progress.robot_time_s:.1f} s of robot time in {report.wall_time_s:.1f} s, with "
         f"{verdict.collisions} collisions and {progress.recoveries} recoveries.",
+        *([f"Tree: {'SUCCESS' if progress.succeeded else 'FAILURE'}."] if args.tree else []),
         f"Referee: {'SUCCESS' if verdict.success else 'FAILURE'}, {report.reason}.",
     ]
-    return Result(data, "\n".join(lines), verdict.success)
+    has_own_failure = args.tree and not progress.succeeded
+    return Result(data, "\n".join(lines), verdict.success and not has_own_failure)

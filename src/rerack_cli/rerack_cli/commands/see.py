@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from rerack_cli.commands import Commands, Result, add_command, add_reader
+from rerack_core.commands import Commands, Result, add_command, add_reader
 from rerack_core.files import PNG, make_folder, replacing
 
 

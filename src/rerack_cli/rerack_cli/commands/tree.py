@@ -2,14 +2,19 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command
+from rerack_core.commands import Commands, Result, add_command, add_tree
 from rerack_core.errors import InputError
+
+if TYPE_CHECKING:
+    from rerack_core.mission import Progress
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "tree", "Print the mission tree, or save it as SVG.", run)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="save it as an .svg")
+    add_tree(parser)
 
 
 def run(args: argparse.Namespace) -> Result:
@@ -18,7 +23,7 @@ def run(args: argparse.Namespace) -> Result:
     from rerack_viewer.diagram import draw_svg, shape_of
     from rerack_viewer.terminal import outline_text
 
-    rows = outline().rows
+    rows = (_outline_of(args.tree) if args.tree else outline()).rows
     data = {"rows": [{"depth": row.depth, "name": row.name, "kind": row.kind} for row in rows]}
     if not args.output:
         return Result(data, outline_text(rows))
@@ -27,3 +32,14 @@ def run(args: argparse.Namespace) -> Result:
     with replacing(args.output, SVG) as scratch:
         scratch.write_text(draw_svg(shape_of(rows)), encoding="utf-8")
     return Result(data, f"Saved the tree in {args.output}.")
+
+
+def _outline_of(tree: str) -> "Progress":
+    """As it is for the course's policy."""
+    from rerack_behaviors.mission import outline
+    from rerack_behaviors.user_tree import UserTree
+    from rerack_bringup.learning import learn
+    from rerack_core.learning.settings import Settings
+    from rerack_core.scenario import load_scenario
+
+    return outline(UserTree.of(tree), learn(load_scenario(), Settings()).policy)

@@ -8,8 +8,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rerack_cli.commands import Commands, Result, add_command
-from rerack_cli.options.viewing import add_viewing, address_of, recording_of
+from rerack_cli.commands.doctor import add_where
+from rerack_cli.viewing import add_viewing, address_of, recording_of
+from rerack_core.commands import Commands, Result, add_command
 from rerack_core.errors import InputError, MissingPartError
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def register(commands: Commands) -> None:
         metavar="RECORDING",
         help="a file from --record (default: watch the graph)",
     )
-    parser.add_argument("--network", action="store_true", help="look beyond this computer")
+    add_where(parser)
     add_viewing(parser)
 
 
@@ -53,7 +54,7 @@ def _replay(args: argparse.Namespace, stack: ExitStack) -> Serving:
     from rerack_viewer.live import needing_recordings
     from rerack_viewer.server import Server
 
-    if recording_of(args) or args.network:
+    if recording_of(args) or args.network or args.namespace:
         raise InputError("--record and --network are for a running graph. Leave out the file.")
     with needing_recordings():
         from rerack_viewer.recording.reader import Recording
@@ -81,7 +82,7 @@ def _watch_graph(args: argparse.Namespace, stack: ExitStack) -> Serving:
     live = stack.enter_context(
         watching(GRAPH, address_of(args), recording, overwrite=args.overwrite)
     )
-    node, spin = stack.enter_context(visiting("viewer"))
+    node, spin = stack.enter_context(visiting("viewer", args.namespace))
     Follower(node, live.session)
     assert live.server
     return live.server, spin

@@ -120,7 +120,7 @@ def test_a_pause_that_nobody_ends_stops_the_mission(monkeypatch):
     ],
 )
 def test_bad_input_is_named_and_costs_no_file(start, rerack, words, complaint):
-    Path("old.mcap").write_text("precious")
+    Path("old.mcap").write_bytes(b"\x89MCAP0\r\nprecious")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, message = rerack(*words.split())
     assert (status, complaint in message) == (2, True), message

@@ -4,8 +4,7 @@ import math
 import re
 from pathlib import Path
 
-from rerack_core.archives import parse_arrays
-from rerack_core.course.sheet import MOVE_HEADING, Sheet, numbering, read_sheet
+from rerack_core.course.q_grid import MOVE_HEADING, Grid, numbering, read_grid
 from rerack_core.errors import InputError
 from rerack_core.policy import Policy
 from rerack_core.props import COLORS, LABELS
@@ -31,11 +30,11 @@ def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
             f"{path}: larger than a Q table's limit of {LIMIT_BYTES:,} bytes. Check that it is "
             "the right file, or save it with fewer decimals."
         )
-    sheet = (_read_array if BINARY.match(content) else read_sheet)(path, content)
-    task = _task_of(sheet, task)
-    columns = {action: column for column, action in enumerate(_actions(sheet, task))}
+    grid = (_read_array if BINARY.match(content) else read_grid)(path, content)
+    task = _task_of(grid, task)
+    columns = {action: column for column, action in enumerate(_actions(grid, task))}
     table: dict[int, dict[int, float]] = {}
-    for state, row in enumerate(sheet.values):
+    for state, row in enumerate(grid.values):
         placed = task.placed(state)
         if not is_reachable(placed):
             continue
@@ -44,14 +43,16 @@ def read_q_table(path: Path, content: bytes, task: Task | None) -> Policy:
             value = row[columns[action]]
             if not math.isfinite(value):
                 raise InputError(
-                    f"{sheet.place(state)} (state {state}, action {action}): {move} is legal "
+                    f"{grid.place(state)} (state {state}, action {action}): {move} is legal "
                     "there, but its value is missing or not finite. Give it a number."
                 )
             table.setdefault(state, {})[action] = value
     return Policy(task, table)
 
 
-def _read_array(path: Path, content: bytes) -> Sheet:
+def _read_array(path: Path, content: bytes) -> Grid:
+    from rerack_core.archives import parse_arrays  # a table in text needs no NumPy
+
     remedy = "Save it with numpy.save(FILE, numpy.array(table, float)), a row for each state."
     complaint = f"damaged, or holds pickled objects, which Rerack never loads. {remedy}"
     arrays = list(parse_arrays(path, content, LIMIT_BYTES, complaint).values())
@@ -61,15 +62,15 @@ def _read_array(path: Path, content: bytes) -> Sheet:
     if table.ndim != 2 or table.dtype.kind not in "iuf" or not table.size:
         found = f"{table.dtype!s:.40} in the shape {table.shape}"
         raise InputError(f"{path}: holds {found}, and not a table of numbers. {remedy}")
-    return Sheet(path, [], [], table.astype(float).tolist())
+    return Grid(path, [], [], table.astype(float).tolist())
 
 
 def _shape(task: Task) -> tuple[int, int]:
     return task.state_count, task.action_count
 
 
-def _task_of(sheet: Sheet, given: Task | None) -> Task:
-    rows, columns = shape = len(sheet.values), len(sheet.values[0])
+def _task_of(grid: Grid, given: Task | None) -> Task:
+    rows, columns = shape = len(grid.values), len(grid.values[0])
     for task in [given] if given else USUAL_TASKS:
         if _shape(task) == shape:
             return task
@@ -84,15 +85,15 @@ def _task_of(sheet: Sheet, given: Task | None) -> Task:
     else:
         cause = "Check that it is this task's Q table, with no rows or columns added or lost."
     raise InputError(
-        f"{sheet.place()}: {rows} rows of {columns} values, but a Q table for {task} has {states} "
+        f"{grid.place()}: {rows} rows of {columns} values, but a Q table for {task} has {states} "
         f"rows of {actions}. {cause}"
     )
 
 
-def _actions(sheet: Sheet, task: Task) -> list[int]:
+def _actions(grid: Grid, task: Task) -> list[int]:
     """Each column's action. A header that names moves or numbers actions decides the order."""
     in_order = list(range(task.action_count))
-    headings = [heading.lower() for heading in sheet.headings[-task.action_count :]]
+    headings = [heading.lower() for heading in grid.headings[-task.action_count :]]
     if len(headings) < task.action_count:
         return in_order
     named = [
@@ -104,7 +105,7 @@ def _actions(sheet: Sheet, task: Task) -> list[int]:
         return numbering(headings) or in_order
     if set(named) != set(task.legal_moves({})):
         raise InputError(
-            f"{sheet.file} (header): its moves are not those of {task}. Mend the header, or name "
+            f"{grid.file} (header): its moves are not those of {task}. Mend the header, or name "
             "the table's scenario."
         )
     return [task.action(move) for move in named]

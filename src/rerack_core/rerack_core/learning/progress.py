@@ -4,11 +4,12 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from rerack_core.documents import read_document
 from rerack_core.files import FileKind, read_bytes, replacing
-from rerack_core.json_fields import read_document
 from rerack_core.learning.learner import Learner
 from rerack_core.learning.methods import make_learner
 from rerack_core.learning.settings import Settings
+from rerack_core.policy_files import task_of
 from rerack_core.task import RewardRules, Task
 
 FORMAT = "rerack-progress"
@@ -18,7 +19,8 @@ REMEDY = "Move the file away to learn from the start."
 PROGRESS_FILE = FileKind.json("a learner's progress", FORMAT)
 
 
-def save_progress(learner: Learner, path: Path) -> None:
+def save_progress(learner: Learner, path: Path | str) -> None:
+    """With its settings, and every move and reward so far."""
     document = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -29,15 +31,16 @@ def save_progress(learner: Learner, path: Path) -> None:
         "actions": learner.actions,
         "rewards": learner.rewards,
     }
-    with replacing(path, PROGRESS_FILE) as scratch:
+    with replacing(Path(path), PROGRESS_FILE) as scratch:
         scratch.write_text(json.dumps(document) + "\n")
 
 
-def load_progress(path: Path, task: Task, rules: RewardRules) -> Learner:
+def load_progress(path: Path | str, task: Task, rules: RewardRules) -> Learner:
     """The learner as it was, with the settings it had. Raises InputError."""
+    path = Path(path)
     document = read_document(path, read_bytes(path, LIMIT_BYTES), FORMAT, FORMAT_VERSION, REMEDY)
-    if document.task() != task:
-        document.fail("colors, labels", f"saved for {document.task()}, but the scenario has {task}")
+    if (saved := task_of(document)) != task:
+        document.fail("colors, labels", f"saved for {saved}, but the scenario has {task}")
     if document.get("reward", dict) != asdict(rules):
         document.fail("reward", "saved under other reward rules than the scenario's")
     try:

@@ -61,3 +61,10 @@ def unpack(packed: Any, arrays: Arrays) -> Any:
         case list():
             return [unpack(item, arrays) for item in packed]
     return packed
+
+
+def upgraded(state: dict[str, Any], step: int) -> dict[str, Any]:
+    """A state of format version 1, in which the pallet's learners kept their replays loose."""
+    if "seen" in state:
+        return state | {"replay": {**state, "added": state["seen"][0]}}
+    return state | {"replay": {**state, "added": step}} if "ends" in state else state

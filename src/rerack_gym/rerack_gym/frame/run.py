@@ -9,15 +9,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rerack_core.archives import Arrays
+from rerack_core.archives import Arrays, archive_kind, read_archive, write_archive
 from rerack_core.errors import InputError, require_extra
 from rerack_core.files import PNG, check_writable
-from rerack_gym.frame.archive import archive_kind, read_archive, write_archive
-from rerack_gym.frame.checkpoint import pack, restore, state_of, unpack
+from rerack_core.trained_policy import TRAINED_POLICY, Recipe, save_policy
+from rerack_gym.frame.checkpoint import pack, restore, state_of, unpack, upgraded
 from rerack_gym.frame.curves import Curves
-from rerack_gym.frame.policy_file import TRAINED_POLICY, Recipe, save_policy
 
-FORMAT, VERSION = "rerack-checkpoint", 1
+FORMAT, VERSION = "rerack-checkpoint", 2
 LIMIT_BYTES = 2_000_000_000
 CHECKPOINT = archive_kind("a checkpoint", FORMAT)
 PROGRESS_EVERY_S = 2.0
@@ -123,6 +122,8 @@ class TrainingRun:
         self._wall_zero_s -= header.get("wall_time_s", float)
         self._cpu_zero_s -= header.get("cpu_time_s", float)
         self._saved = unpack(header.get("state", dict), arrays)
+        if header.get("version", int) == 1:
+            self._saved = upgraded(self._saved, self.step)
         print(f"Carrying on from {self.step:,} {self.unit} in {self.folder}.", file=sys.stderr)
         return header.get("series", dict)
 

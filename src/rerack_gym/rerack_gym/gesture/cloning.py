@@ -3,13 +3,13 @@
 import numpy as np
 import torch
 from torch import nn
+from torch.optim.adam import adam
 
-from rerack_gym.frame.network import Layer, Network
+from rerack_core.network import Layer, Network
 from rerack_gym.frame.run import TrainingRun
-from rerack_gym.gesture.actuators import MIDDLE, NAMES, RANGE
-from rerack_gym.gesture.env import observations_of
-from rerack_gym.gesture.keyframes import Keyframes
-from rerack_gym.gesture.policy import INPUTS, GesturePolicy
+from rerack_skills.gesture.actuators import MIDDLE, NAMES, RANGE
+from rerack_skills.gesture.keyframes import Keyframes
+from rerack_skills.gesture.policy import INPUTS, GesturePolicy, observations_of
 
 HIDDEN = 256, 128
 FIRST_RATE = {"mlp": 3e-3, "table": 0.1}
@@ -46,12 +46,23 @@ def clone(keyframes: Keyframes, kind: str, run: TrainingRun) -> GesturePolicy:
 
 
 def _adam_step(model: nn.Module, moments: list[list[torch.Tensor]], step: int, rate: float) -> None:
-    """torch.optim imports torch's compiler, which takes five times as long as all the updates."""
-    rate *= (1 - BETAS[1] ** step) ** 0.5 / (1 - BETAS[0] ** step)
-    for part, (mean, square) in zip(model.parameters(), moments, strict=True):
-        mean.lerp_(part.grad, 1 - BETAS[0])
-        square.lerp_(part.grad.square(), 1 - BETAS[1])
-        part.data.addcdiv_(mean, square.sqrt() + 1e-12, value=-rate)
+    """Not the class Adam: making one imports torch's compiler, which takes longer than cloning."""
+    weights, (means, squares) = list(model.parameters()), zip(*moments, strict=True)
+    slopes, steps = [part.grad for part in weights], [torch.tensor(step - 1.0) for _ in weights]
+    options = {"beta1": BETAS[0], "beta2": BETAS[1], "lr": rate, "eps": 1e-12, "weight_decay": 0}
+    with torch.no_grad():
+        adam(
+            weights,
+            slopes,
+            [*means],
+            [*squares],
+            [],
+            steps,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+            **options,
+        )
 
 
 def _model(inputs: int, kind: str) -> nn.Sequential:

@@ -1,6 +1,6 @@
 """The gesture task for reinforcement learning, alone and in batches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +12,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from rerack_core.body import Image
-from rerack_gym.gesture.actuators import NAMES, Angles, targets_of
-from rerack_gym.gesture.keyframes import DEFAULT_FILE, Keyframes, load_keyframes
+from rerack_skills.gesture.actuators import NAMES, Angles, targets_of
+from rerack_skills.gesture.keyframes import DEFAULT_FILE, Keyframes, load_keyframes
+from rerack_skills.gesture.policy import observations_of
 
 if TYPE_CHECKING:
     from rerack_gym.gesture.camera import Camera
@@ -27,17 +28,6 @@ REWARDS: dict[str, Callable[[Angles], Angles]] = {
     # The original's, which pays 100 for no error at all.
     "inverse": lambda error: 1 / np.where(error == 0, 0.01, error),
 }
-
-
-def observations_of(signs: Mapping[str, int], inputs: str) -> tuple[Indexes, list[int]]:
-    """The observation for each keyframe, and how many values each of its parts can take."""
-    counts = list(signs.values())
-    if inputs == "keyframe":
-        return np.arange(sum(counts))[:, None], [sum(counts)]
-    if inputs != "sign":
-        raise ValueError(f"no inputs {inputs!r}; use 'sign' or 'keyframe'")
-    pairs = [(sign, frame) for sign, count in enumerate(counts) for frame in range(count)]
-    return np.array(pairs), [len(counts), max(counts)]
 
 
 class _Rules:

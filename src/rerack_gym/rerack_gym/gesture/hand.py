@@ -10,7 +10,7 @@ import rerack_sim.embedded  # noqa: F401  (picks the OpenGL that MuJoCo is impor
 import mujoco
 
 from rerack_core.errors import InputError, MissingPartError, require_extra
-from rerack_gym.gesture.actuators import NAMES, Angles
+from rerack_skills.gesture.actuators import NAMES, Angles
 
 MODEL_FILE = "left_hand.xml"
 REMEDY = "Name the shadow_hand folder of MuJoCo Menagerie."

@@ -5,12 +5,12 @@ import math
 from stable_baselines3 import PPO
 from torch import nn
 
-from rerack_gym.frame.network import Network
+from rerack_core.network import Network
 from rerack_gym.frame.run import TrainingRun
 from rerack_gym.frame.sb3 import BatchedEnv, learn
 from rerack_gym.gesture.env import GestureVectorEnv
-from rerack_gym.gesture.keyframes import Keyframes
-from rerack_gym.gesture.policy import INPUTS, GesturePolicy
+from rerack_skills.gesture.keyframes import Keyframes
+from rerack_skills.gesture.policy import INPUTS, GesturePolicy
 
 HIDDEN = {"mlp": [128], "table": []}
 FIRST_NOISE, LAST_NOISE = 0.2, 1e-3  # in an actuator's ranges

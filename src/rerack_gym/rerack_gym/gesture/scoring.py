@@ -3,11 +3,11 @@
 import numpy as np
 
 from rerack_core.errors import InputError
-from rerack_gym.gesture.actuators import NAMES, Angles
-from rerack_gym.gesture.controller import Controller, checked_targets, find_signs
 from rerack_gym.gesture.hand import Hand
-from rerack_gym.gesture.keyframes import Keyframes
-from rerack_gym.gesture.playing import STEPS, glide
+from rerack_skills.gesture.actuators import NAMES, Angles
+from rerack_skills.gesture.controller import Controller, checked_targets, find_signs
+from rerack_skills.gesture.keyframes import Keyframes
+from rerack_skills.gesture.playing import STEPS, glide
 
 SETTLE_S = 3.0
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from rerack_core.errors import MissingPartError
 from rerack_gym.gesture.camera import viewpoint
-from rerack_gym.gesture.controller import Controller
 from rerack_gym.gesture.hand import Hand
-from rerack_gym.gesture.playing import play
+from rerack_skills.gesture.controller import Controller
+from rerack_skills.gesture.playing import play
 
 # isort: split
 import glfw

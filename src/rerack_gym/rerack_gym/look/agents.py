@@ -8,8 +8,9 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rerack_gym.frame.network import Floats, Network
-from rerack_gym.look.versions import load_actor, part_of
+from rerack_core.network import Floats, Network
+from rerack_gym.look.versions import version_of
+from rerack_skills.look.policy import load_actor
 
 # Takes a batch of observations and gives their actions. It remembers, so it serves one episode
 # in each row, and is called once for each step.
@@ -23,8 +24,8 @@ class Coder:
     """Turns observations into a network's inputs, and its outputs into actions."""
 
     def __init__(self, version: int, count: int) -> None:
-        self._coding, self._rules = part_of(version, "coding"), part_of(version, "rules")
-        self.inputs = part_of(version, "senses").INPUTS
+        self._coding, self._rules = version_of(version).coding, version_of(version).rules
+        self.inputs = version_of(version).inputs
         self._memories = np.zeros(count, self._coding.MEMORY)
 
     def forget(self, which: NDArray[np.intp]) -> None:
@@ -44,7 +45,9 @@ class Coder:
 
 def load_agent(version: int, path: Path | None = None) -> AgentMaker:
     """From a policy file, by default the shipped one. Raises InputError."""
-    return partial(trained_agent, version, load_actor(version, path))
+    task = version_of(version)
+    actor = load_actor(Path(path or task.shipped_policy), task.name, task.inputs)
+    return partial(trained_agent, version, actor)
 
 
 def trained_agent(version: int, actor: Network, count: int) -> Agent:
@@ -56,7 +59,7 @@ def baseline_agent(version: int, name: str, count: int) -> Agent:
     if name == "random":
         rng = np.random.default_rng(0)
         return lambda _: rng.uniform(-1, 1, (count, 2)).astype(np.float32)
-    baselines, rules = part_of(version, "baselines"), part_of(version, "rules")
+    baselines, rules = version_of(version).baselines, version_of(version).rules
     states = np.zeros(count, baselines.STATE)
 
     def act(observations: Floats) -> Floats:

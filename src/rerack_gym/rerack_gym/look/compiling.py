@@ -4,9 +4,8 @@ import inspect
 
 from numba.extending import register_jitable
 
-from rerack_gym.frame.compiling import compiled
-from rerack_gym.look import plane
-from rerack_gym.look.solid import senses, sight
+from rerack_core.compiling import compiled
+from rerack_skills.look import plane, senses, sight
 
 __all__ = ["compiled"]
 

@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from rerack_gym.look.versions import MOST_STEPS, ORIGINAL, part_of
+from rerack_gym.look.versions import MOST_STEPS, ORIGINAL, version_of
 from rerack_gym.look.worlds import Worlds
 
 Floats = NDArray[np.float32]
@@ -115,7 +115,7 @@ class LookVectorEnv(VectorEnv[Any, Any, Any]):
 
 
 def picture_of(worlds: Worlds, index: int) -> Any:
-    return part_of(worlds.version, "picture").draw(worlds.truths[index])
+    return version_of(worlds.version).picture.draw(worlds.truths[index])
 
 
 def _spaces_of(worlds: Worlds) -> tuple[Space[Any], Space[Any]]:

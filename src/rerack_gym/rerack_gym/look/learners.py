@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from stable_baselines3 import PPO, SAC
 from torch import nn
 
-from rerack_gym.frame.network import Floats, Network
+from rerack_core.network import Floats, Network
 from rerack_gym.frame.run import TrainingRun
 from rerack_gym.frame.sb3 import BatchedEnv, learn
 from rerack_gym.look.agents import Coder, trained_agent
 from rerack_gym.look.envs import LookVectorEnv
 from rerack_gym.look.scoring import Episodes, play
-from rerack_gym.look.versions import ORIGINAL, part_of
+from rerack_gym.look.versions import ORIGINAL, version_of
 
 RECORDS, RECORDED_EPISODES = 40, 250
 RECORDED_SEED = 2**32  # and up, clear of the seeds that people score on
@@ -27,7 +27,7 @@ class Practice(LookVectorEnv):
     def __init__(self, num_envs: int, version: int) -> None:
         super().__init__(num_envs, version)
         self._coder = Coder(version, num_envs)
-        self._worth = part_of(version, "coding").worth
+        self._worth = version_of(version).coding.worth
         self._set_spaces(Box(-10, 10, (self._coder.inputs,)), self.single_action_space)
 
     def _start(self, which: NDArray[np.intp]) -> None:

@@ -1,29 +1,59 @@
-"""The task's two versions. Each is a package, and their modules have the same names."""
+"""The task's two versions. Each is a folder, and their modules have the same names."""
 
-import importlib
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from rerack_core.errors import InputError
-from rerack_gym.frame.network import Network
-from rerack_gym.frame.policy_file import TaskId, load_policy
+from rerack_gym.look.original import baselines, coding, picture, rules, senses
+from rerack_gym.look.solid import baselines as solid_baselines
+from rerack_gym.look.solid import coding as solid_coding
+from rerack_gym.look.solid import picture as solid_picture
+from rerack_gym.look.solid import rules as solid_rules
+from rerack_skills.look import senses as solid_senses
+from rerack_skills.look.policy import SHIPPED_FILE
 
 ORIGINAL, SOLID = 0, 1  # as in rerack/Look-v0 and rerack/Look-v1
-NAMES = ("original", "solid")
 MOST_STEPS = 1000
-TASK = TaskId("look", 1)
 
 
-def part_of(version: int, name: str) -> ModuleType:
-    if version not in (ORIGINAL, SOLID):
-        raise InputError(f"look has no version {version!r:.20}. Use 0 or 1.")
-    return importlib.import_module(f"{__package__}.{NAMES[version]}.{name}")
+@dataclass(frozen=True)
+class Version:
+    """All that differs between the two."""
+
+    name: str
+    shipped_policy: Path
+    inputs: int  # of a policy's network
+    rules: ModuleType
+    coding: ModuleType
+    baselines: ModuleType
+    picture: ModuleType
 
 
-def load_actor(version: int, path: Path | None = None) -> Network:
-    """The network of a policy file, by default the shipped one. Raises InputError."""
-    inputs, name = part_of(version, "senses").INPUTS, NAMES[version]
-    policy = load_policy(Path(path or Path(__file__).with_name(f"{name}.npz")), TASK)
-    if (rules := policy.settings.get("rules", str)) != name:
-        policy.settings.fail("rules", f"a policy for --rules {rules:.20}, not --rules {name}")
-    return policy.network("actor", (inputs,), (2,))
+VERSIONS = {
+    ORIGINAL: Version(
+        "original",
+        Path(__file__).with_name("original.npz"),
+        senses.INPUTS,
+        rules,
+        coding,
+        baselines,
+        picture,
+    ),
+    SOLID: Version(
+        "solid",
+        SHIPPED_FILE,
+        solid_senses.INPUTS,
+        solid_rules,
+        solid_coding,
+        solid_baselines,
+        solid_picture,
+    ),
+}
+
+
+def version_of(number: int) -> Version:
+    """Raises InputError."""
+    if number not in (ORIGINAL, SOLID):
+        raise InputError(f"look has no version {number!r:.20}. Use 0 or 1.")
+    return VERSIONS[number]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rerack_core.errors import InputError
-from rerack_gym.look.versions import MOST_STEPS, part_of
+from rerack_gym.look.versions import MOST_STEPS, version_of
 
 
 class Worlds:
@@ -19,7 +19,7 @@ class Worlds:
     def __init__(
         self, version: int, count: int, targets: int | None = None, budget: int | None = None
     ) -> None:
-        self.version, self.rules = version, part_of(version, "rules")
+        self.version, self.rules = version, version_of(version).rules
         self._settings = (
             _checked("targets", targets, self.rules.MOST_TARGETS),
             _checked("steps of budget", budget, MOST_STEPS),

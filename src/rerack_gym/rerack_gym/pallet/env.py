@@ -10,9 +10,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from rerack_gym.pallet.arrays import Floats
-from rerack_gym.pallet.packing import Packed
-from rerack_gym.pallet.rules import (
+from rerack_pallet.arrays import Floats
+from rerack_pallet.packing import Packed
+from rerack_pallet.rules import (
     BIN,
     ORIGINAL_PALLET,
     ORIGINAL_RULES,
@@ -24,8 +24,8 @@ from rerack_gym.pallet.rules import (
     Stability,
     draw_sequence,
 )
-from rerack_gym.pallet.stack import Item, Stack
-from rerack_gym.pallet.surface import TURN, X, Y
+from rerack_pallet.stack import Item, Stack
+from rerack_pallet.surface import TURN, X, Y
 
 Observation = dict[str, NDArray[Any]]
 Info = dict[str, Any]
@@ -149,7 +149,7 @@ class PalletEnv(gymnasium.Env[Observation, np.int64]):
         return mask
 
     def render(self) -> Any:
-        from rerack_gym.pallet.picture import draw_pallet
+        from rerack_pallet.picture import draw_pallet
 
         return np.asarray(draw_pallet(self.pallet, self.packed)) if self.render_mode else None
 

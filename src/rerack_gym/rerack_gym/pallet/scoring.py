@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rerack_gym.pallet.packing import Packing, Planner, pack
-from rerack_gym.pallet.real.orders import density, draw_order
-from rerack_gym.pallet.rules import (
+from rerack_gym.pallet.made_up_orders import density, draw_order
+from rerack_pallet.packing import Packing, Planner, pack
+from rerack_pallet.rules import (
     BIN,
     ORIGINAL_PALLET,
     ORIGINAL_RULES,
@@ -16,7 +16,7 @@ from rerack_gym.pallet.rules import (
     Rules,
     draw_sequence,
 )
-from rerack_gym.pallet.stopwatch import Stopwatch
+from rerack_pallet.stopwatch import Stopwatch
 
 
 @dataclasses.dataclass(frozen=True)

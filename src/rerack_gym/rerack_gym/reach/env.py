@@ -7,7 +7,7 @@ import numpy as np
 
 from rerack_gym.reach.rules import Ending
 from rerack_gym.reach.scene import ReachScene, viewpoint
-from rerack_gym.reach.variant import Variant
+from rerack_skills.reach.variant import Variant
 
 # isort: split
 import mujoco  # after the scene, which chooses its OpenGL

@@ -9,10 +9,10 @@ import numpy as np
 from rerack_core.body import Image
 from rerack_gym.reach.env import ReachEnv
 from rerack_gym.reach.manipulator import ManipulatorReachEnv
-from rerack_gym.reach.policy import Player, Policy
 from rerack_gym.reach.rules import Ending
 from rerack_gym.reach.scene import ReachScene
-from rerack_gym.reach.variant import ROBOT, Variant
+from rerack_skills.reach.policy import Player, Policy
+from rerack_skills.reach.variant import ROBOT, Variant
 
 FILMED_EPISODES = 10
 PAUSE_PICTURES = 5

@@ -12,12 +12,12 @@ from rerack_core.props import COLORS
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.scenario import load_scenario
 from rerack_gym.reach.scene import ReachScene, viewpoint
-from rerack_gym.reach.sight import spotlight
-from rerack_gym.reach.variant import ROBOT
-from rerack_gym.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
 from rerack_sim import world
 from rerack_sim.embedded.model import build_model
 from rerack_skills.arm.kinematics import Kinematics
+from rerack_skills.reach.sight import spotlight
+from rerack_skills.reach.variant import ROBOT
+from rerack_skills.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
 
 LIGHT = (0.4, 1.5)
 JOINT_ERROR_RAD = 0.006  # one sigma, as servos sag

@@ -6,10 +6,10 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from rerack_core.archives import Arrays
-from rerack_gym.frame.network import Layer, Network
-from rerack_gym.reach import features
-from rerack_gym.reach.rules import ACTIONS
-from rerack_gym.reach.settings import CONVOLVED_SIZE, WIDTH
+from rerack_core.network import Layer, Network
+from rerack_skills.reach import features
+from rerack_skills.reach.actions import ACTIONS
+from rerack_skills.reach.policy import CONVOLVED_SIZE, WIDTH
 
 LEAST_SPREAD = 0.02  # so that a feature which has hardly moved yet is not blown up
 
@@ -58,9 +58,9 @@ class Convolutional(nn.Module):
 
 
 class QNetwork(nn.Module):
-    def __init__(self, is_convolutional: bool, lstm_size: int) -> None:
+    def __init__(self, body: Dense | Convolutional, lstm_size: int) -> None:
         super().__init__()
-        self.body = Convolutional() if is_convolutional else Dense()
+        self.body = body
         self.lstm = nn.LSTMCell(self.body.size, lstm_size) if lstm_size else None
         self.head = nn.Linear(lstm_size or self.body.size, ACTIONS)
 

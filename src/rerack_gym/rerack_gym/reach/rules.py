@@ -5,9 +5,8 @@ import enum
 import numpy as np
 
 from rerack_core.geometry import Array
+from rerack_skills.reach.actions import MOST_FRAMES
 
-ACTIONS = 6
-MOST_FRAMES = 100
 FLOOR_CLEARANCE_M = 0.05
 NEWEST_WEIGHT = 0.7  # in the smoothed approach, which pays 1 for each metre
 
@@ -20,11 +19,6 @@ class Ending(enum.Enum):
 
 
 REWARDS = {Ending.WIN: 0.2, Ending.WRONG_PART: 0.1, Ending.FLOOR: -0.1, Ending.TIMEOUT: -0.1}
-
-
-def decode(action: int) -> tuple[int, int]:
-    """The axis that an action moves, and the direction: even adds and odd subtracts."""
-    return action // 2, -1 if action % 2 else 1
 
 
 def box_gap(a: Array, b: Array) -> float:

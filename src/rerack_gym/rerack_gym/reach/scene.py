@@ -10,8 +10,9 @@ from gymnasium.spaces import Box, Discrete
 from rerack_core.body import Image
 from rerack_core.errors import MissingPartError
 from rerack_core.geometry import Array
-from rerack_gym.reach.rules import ACTIONS, FLOOR_CLEARANCE_M, Ending, Score, box_gap, decode
+from rerack_gym.reach.rules import FLOOR_CLEARANCE_M, Ending, Score, box_gap
 from rerack_sim.embedded import NO_OPENGL
+from rerack_skills.reach.actions import ACTIONS, decode
 
 # isort: split
 import mujoco  # after rerack_sim.embedded, which chooses its OpenGL

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from rerack_gym.reach.variant import Variant
+from rerack_skills.reach.policy import LSTM_SIZE
+from rerack_skills.reach.variant import Variant
 
-WIDTH = 128  # of our hidden layers
-CONVOLVED_SIZE = 32 * 5 * 5  # of the original's last convolution
-LSTM_SIZE = 64
 LSTM_RUN_LENGTH = 4
 
 
@@ -15,9 +13,6 @@ class Settings:
     """The defaults are for the fixed prop, where every lost episode counts."""
 
     episodes: int = 100
-    # Convolutions and RMSprop, with no target network and no memory of tries. Its updates start
-    # the LSTM from zero, and bootstrap past an episode's end.
-    is_original: bool = False
     lstm_size: int = 0
     discount: float = 0.8
     batch: int = 32  # runs in an update
@@ -31,7 +26,6 @@ class Settings:
 
 
 ORIGINAL = Settings(
-    is_original=True,
     lstm_size=LSTM_SIZE,
     discount=0.9,
     batch=8,
@@ -51,15 +45,12 @@ RANDOM_PROP = Settings(
 )
 
 
-def settings_for(
-    variant: Variant, is_original: bool = False, lstm: bool = False, episodes: int | None = None
-) -> Settings:
+def settings_for(variant: Variant, lstm: bool = False) -> Settings:
+    """Those of our learner."""
     settings = RANDOM_PROP if variant.prop == "random" else Settings()
     if variant.arm == "openmanipulator":
         settings = replace(settings, episodes=3000)
-    if is_original:
-        settings = ORIGINAL
-    elif lstm:
+    if lstm:
         runs = settings.batch // LSTM_RUN_LENGTH
         settings = replace(settings, lstm_size=LSTM_SIZE, run_length=LSTM_RUN_LENGTH, batch=runs)
-    return replace(settings, episodes=episodes or settings.episodes)
+    return settings

@@ -5,16 +5,14 @@ from typing import Any
 from rerack_gym.frame.run import TrainingRun
 from rerack_gym.reach.dqn import Learner
 from rerack_gym.reach.evaluation import make_env
-from rerack_gym.reach.settings import Settings
-from rerack_gym.reach.variant import Variant
+from rerack_skills.reach.variant import Variant
 
 MARK = 100  # episodes
 MOST_RECORDS = 500
 
 
-def train(run: TrainingRun, variant: Variant, settings: Settings) -> dict[str, Any]:
+def train(run: TrainingRun, variant: Variant, learner: Learner) -> dict[str, Any]:
     """Accuracy is the share of episodes won since the first, exploration included."""
-    learner = Learner(settings, variant.frame_shape, run.recipe.seed)
     wins: list[bool] = []
     start = run.keep(wins=wins, **learner.parts())
     every = max(1, run.total // MOST_RECORDS)

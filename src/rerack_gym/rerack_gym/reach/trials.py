@@ -17,14 +17,13 @@ from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.scenario import Scenario
 from rerack_core.skill import Code, Goal, Outcome, Touch
 from rerack_gym.reach.evaluation import FILMED_EPISODES
-from rerack_gym.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M
-from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim import world
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_sim.layouts import has_room_for_dumbbell, random_world
 from rerack_skills.arm.kinematics import Kinematics
 from rerack_skills.arm.motions import READY_REACH_M
 from rerack_skills.host import SkillHost
+from rerack_skills.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M
 from rerack_skills.vision import make_detector
 
 # isort: split
@@ -53,7 +52,7 @@ class Trial:
     def __init__(
         self, body: EmbeddedBody, color: str, add_picture: Callable[[Image], None] | None = None
     ) -> None:
-        self.body, self.host, self.truth = body, SkillHost(skills=ROBOT_SKILLS), Truth()
+        self.body, self.host, self.truth = body, SkillHost(), Truth()
         self._color, self._add_picture = color, add_picture
         model, parts = body.stage.model, body.stage.parts
         moving, fixed = (

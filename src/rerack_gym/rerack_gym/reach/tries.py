@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rerack_core.body import Image
-from rerack_gym.reach.rules import ACTIONS, MOST_FRAMES, REWARDS
+from rerack_gym.reach.rules import REWARDS
+from rerack_skills.reach.actions import ACTIONS, MOST_FRAMES
 
 BEST_REWARD = max(REWARDS.values())
 

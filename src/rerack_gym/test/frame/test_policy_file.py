@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rerack_core import trained_policy as policy_file
+from rerack_core.archives import HEADER
 from rerack_core.errors import InputError
-from rerack_gym.frame import policy_file
-from rerack_gym.frame.archive import HEADER
-from rerack_gym.frame.network import Layer, Network
-from rerack_gym.frame.policy_file import Recipe, TaskId, load_policy, save_policy
+from rerack_core.network import Layer, Network
+from rerack_core.trained_policy import Recipe, TaskId, load_policy, save_policy
 
 TASK = TaskId("wave", 2)
 RECIPE = Recipe(TASK, {"hands": 1}, 7, "rerack train wave --seed 7")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rerack_core.errors import InputError, MissingPartError
-from rerack_gym.frame.policy_file import Recipe, TaskId, load_policy
+from rerack_core.trained_policy import Recipe, TaskId, load_policy
 from rerack_gym.frame.run import training_run
 
 RECIPE = Recipe(TaskId("wave", 1), {"rate": 0.1, "sizes": (2, 1)}, 3)

@@ -2,8 +2,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from rerack_gym.gesture.actuators import MIDDLE, RANGE
-from rerack_gym.gesture.keyframes import Keyframes
+from rerack_skills.gesture.actuators import MIDDLE, RANGE
+from rerack_skills.gesture.keyframes import Keyframes
 
 NAME = "rerack/Gesture-v0"
 THREE = Keyframes({"a": 1, "b": 2}, MIDDLE + np.outer([0, 0.3, -0.4], np.eye(20)[9]))

@@ -9,11 +9,11 @@ import pytest
 
 from rerack_core.errors import InputError, MissingPartError
 from rerack_core.skill import Code, Gesture, Pick
-from rerack_gym.gesture.actuators import LOWER, NAMES, UPPER
 from rerack_gym.gesture.hand import Hand
-from rerack_gym.gesture.keyframes import Keyframes, load_keyframes
-from rerack_gym.gesture.playing import HOLD_S, STEPS, play
-from rerack_gym.gesture.skill import GestureHost
+from rerack_skills.gesture.actuators import LOWER, NAMES, UPPER
+from rerack_skills.gesture.keyframes import Keyframes, load_keyframes
+from rerack_skills.gesture.playing import HOLD_S, STEPS, play
+from rerack_skills.gesture.skill import GestureHost
 
 SEVEN = load_keyframes()
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rerack_core.errors import InputError
-from rerack_gym.gesture import keyframes
-from rerack_gym.gesture.actuators import LOWER, NAMES, UPPER
-from rerack_gym.gesture.keyframes import load_keyframes
+from rerack_skills.gesture import keyframes
+from rerack_skills.gesture.actuators import LOWER, NAMES, UPPER
+from rerack_skills.gesture.keyframes import load_keyframes
 
 HEADER = "sign,order," + ",".join(f"ctrl_{i}" for i in range(1, 21))
 

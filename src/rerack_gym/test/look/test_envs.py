@@ -1,16 +1,14 @@
 """What both versions share: batches, limits, pictures and policy files."""
 
-from pathlib import Path
-
 import gymnasium
 import numpy as np
 import pytest
 
-import rerack_gym.look
 from rerack_core.errors import InputError
 from rerack_gym.look import canvas
 from rerack_gym.look.agents import baseline_agent, load_agent
 from rerack_gym.look.scoring import Episodes
+from rerack_gym.look.versions import VERSIONS
 
 pytestmark = pytest.mark.parametrize("version", [0, 1])
 
@@ -76,6 +74,6 @@ def test_the_picture_shows_the_robot_its_view_and_beliefs_that_change(version):
 
 
 def test_the_other_versions_policy_is_refused_by_name(version):
-    other = ("solid", "original")[version]
-    with pytest.raises(InputError, match=f"a policy for --rules {other}"):
-        load_agent(version, Path(rerack_gym.look.__file__).with_name(f"{other}.npz"))
+    other = VERSIONS[1 - version]
+    with pytest.raises(InputError, match=f"a policy for --rules {other.name}"):
+        load_agent(version, other.shipped_policy)

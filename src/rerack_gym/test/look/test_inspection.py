@@ -13,12 +13,11 @@ from rerack_core.body import Box, Guess
 from rerack_core.geometry import Pose
 from rerack_core.scenario import Obstacle, Scenario
 from rerack_core.skill import Code, FloorPoint, Inspect
-from rerack_gym.look.evidence import Evidence
-from rerack_gym.look.inspection import skill_driven_by
-from rerack_gym.look.solid.sight import NAMED, SETTLED
-from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim.embedded.body import EmbeddedBody
-from rerack_skills.host import SkillHost
+from rerack_skills.host import ROBOT_SKILLS, SkillHost
+from rerack_skills.look.evidence import Evidence
+from rerack_skills.look.inspection import skill_driven_by
+from rerack_skills.look.sight import NAMED, SETTLED
 from rerack_skills.vision import make_detector
 
 Truth = namedtuple("Truth", "collisions robot_time_s")
@@ -108,7 +107,7 @@ def test_a_bad_goal_is_refused(targets, budget_s, complaint):
 
 def test_the_robot_needs_no_compiler_and_no_simulator():
     code = (
-        "import sys; from rerack_gym.look import inspection as i; i.load_actor(i.SOLID);"
+        "import sys; from rerack_skills.look import inspection as i; i.load_actor(i.SHIPPED_FILE);"
         "sys.exit(any(name in sys.modules for name in ('numba', 'torch', 'rerack_sim')))"
     )
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0

@@ -8,8 +8,9 @@ import pytest
 
 from rerack_gym.look.agents import Coder, baseline_agent, load_agent
 from rerack_gym.look.scoring import Episodes, play
-from rerack_gym.look.solid import rules, senses
-from rerack_gym.look.solid.sight import ROBOT_RADIUS_M, line_of_sight, room_at
+from rerack_gym.look.solid import rules
+from rerack_skills.look import senses
+from rerack_skills.look.sight import ROBOT_RADIUS_M, line_of_sight, room_at
 
 
 def facing_one(distance, count=1, cover=None, facing=math.nan, reach=4.0):

@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rerack_core.errors import InputError
-from rerack_gym.pallet.lists.from_bed_bpp import read_bed_bpp
-from rerack_gym.pallet.packing import pack
-from rerack_gym.pallet.pallets import pallet_size
-from rerack_gym.pallet.physics import MOVED_M, movements_m
-from rerack_gym.pallet.planners import make_planner
-from rerack_gym.pallet.real.orders import draw_order
-from rerack_gym.pallet.rules import BIN, SETTINGS, Box, Rules, Size, draw_sequence
+from rerack_gym.pallet.made_up_orders import draw_order
 from rerack_gym.pallet.scoring import Benchmark
+from rerack_pallet.lists.from_bed_bpp import read_bed_bpp
+from rerack_pallet.packing import pack
+from rerack_pallet.pallets import pallet_size
+from rerack_pallet.physics import MOVED_M, movements_m
+from rerack_pallet.planners import make_planner
+from rerack_pallet.rules import BIN, SETTINGS, Box, Rules, Size, draw_sequence
 
 GREEDY = make_planner(effort=0)
 

@@ -4,7 +4,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from rerack_gym.pallet.env import ABSENT, DISCARDED, LOADED, PENDING, PalletEnv
-from rerack_gym.pallet.planners import make_planner
+from rerack_pallet.planners import make_planner
 
 
 @pytest.mark.parametrize("setting", [1, 2, 3])

@@ -3,16 +3,16 @@ import pytest
 
 pytest.importorskip("torch")
 
-from rerack_gym.frame.network import Network
-from rerack_gym.frame.policy_file import Recipe
+from rerack_core.network import Network
+from rerack_core.trained_policy import Recipe
 from rerack_gym.frame.run import TrainingRun, training_run
+from rerack_gym.pallet import price_training as price_training
+from rerack_gym.pallet import value_training
 from rerack_gym.pallet.env import PalletEnv
-from rerack_gym.pallet.grid import training as value_training
-from rerack_gym.pallet.real import training as price_training
-from rerack_gym.pallet.sac.planner import SacPlanner
-from rerack_gym.pallet.sac.training import train_sac
+from rerack_gym.pallet.sac_training import train_sac
 from rerack_gym.pallet.scoring import Benchmark
-from rerack_gym.pallet.task import TASK
+from rerack_pallet.sac.planner import SacPlanner
+from rerack_pallet.task import TASK
 
 pytestmark = pytest.mark.extra
 

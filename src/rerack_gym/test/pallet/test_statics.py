@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from rerack_gym.pallet import statics
-from rerack_gym.pallet.packing import Packed
-from rerack_gym.pallet.physics import MOVED_M, SimulationError, movements_m
-from rerack_gym.pallet.rules import BIN, Box, Placement, draw_sequence
-from rerack_gym.pallet.stack import Stack
+from rerack_pallet import statics
+from rerack_pallet.packing import Packed
+from rerack_pallet.physics import MOVED_M, SimulationError, movements_m
+from rerack_pallet.rules import BIN, Box, Placement, draw_sequence
+from rerack_pallet.stack import Stack
 
 POST, PLANK = (0, 0, 0, 3, 2, 1), (0, 0, 1, 5, 2, 1)
 

@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 
 from rerack_core.errors import InputError
-from rerack_gym.frame.policy_file import Recipe, save_policy
+from rerack_core.trained_policy import Recipe, save_policy
 from rerack_gym.frame.run import training_run
 from rerack_gym.reach.env import ReachEnv
 from rerack_gym.reach.evaluation import evaluate
-from rerack_gym.reach.features import Features, encoder
-from rerack_gym.reach.policy import TASK, Player, Policy
-from rerack_gym.reach.replay import Replay
-from rerack_gym.reach.settings import Settings, settings_for
+from rerack_gym.reach.experience import new_replay, sample_runs
+from rerack_gym.reach.settings import ORIGINAL, Settings, settings_for
 from rerack_gym.reach.tries import Tries
-from rerack_gym.reach.variant import ROBOT, Variant
+from rerack_skills.reach.features import Features
+from rerack_skills.reach.policy import TASK, Player, Policy
+from rerack_skills.reach.variant import ROBOT, Variant
 
 pytest.importorskip("torch")
 
-from rerack_gym.reach.dqn import Learner
+from rerack_gym.reach.dqn import FeatureLearner, OriginalLearner
 from rerack_gym.reach.training import train
 
 pytestmark = pytest.mark.extra
@@ -38,13 +38,13 @@ class OnlyPixelsAndRewards(gymnasium.Wrapper):
         return *seen, {}
 
 
-def recipe_of(variant, settings):
-    return Recipe(TASK, asdict(variant) | asdict(settings), 0)
+def recipe_of(variant, settings, is_original=False):
+    return Recipe(TASK, asdict(variant) | asdict(settings) | {"is_original": is_original}, 0)
 
 
 @pytest.mark.parametrize("lstm", [False, True])
 def test_it_learns_the_gripper_task_from_pixels_and_rewards_in_counted_steps(lstm):
-    learner = Learner(settings_for(Variant(touch="gripper"), lstm=lstm), (64, 64), 1)
+    learner = FeatureLearner(settings_for(Variant(touch="gripper"), lstm=lstm), (64, 64), 1)
     with OnlyPixelsAndRewards(ReachEnv("gripper")) as env:
         for _ in range(25):
             learner.practise(env)
@@ -52,16 +52,27 @@ def test_it_learns_the_gripper_task_from_pixels_and_rewards_in_counted_steps(lst
     assert (len(env.wins), env.steps) == (learner.counts["episodes"], learner.counts["frames"])
 
 
-@pytest.mark.parametrize("options", [{}, {"lstm": True}, {"is_original": True}])
-def test_the_saved_policy_gives_torchs_values(tmp_path, options):
-    settings = replace(settings_for(Variant(), **options), updates_per_frame=0.2)
-    learner = Learner(settings, (64, 64), 0)
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        (FeatureLearner, settings_for(Variant())),
+        (FeatureLearner, settings_for(Variant(), lstm=True)),
+        (OriginalLearner, ORIGINAL),
+    ],
+)
+def test_the_saved_policy_gives_torchs_values(tmp_path, kind, settings):
+    settings = replace(settings, updates_per_frame=0.2)
+    learner = kind(settings, (64, 64), 0)
     with ReachEnv() as env:
         learner.practise(env)
         frames = [env.reset()[0], *(env.step(action)[0] for action in (0, 2, 0, 0))]
-    save_policy(tmp_path / "p.npz", recipe_of(Variant(), settings), learner.network.arrays())
+    save_policy(
+        tmp_path / "p.npz",
+        recipe_of(Variant(), settings, kind is OriginalLearner),
+        learner.network.arrays(),
+    )
     player = Player(Policy.load(tmp_path / "p.npz"), frames[0])
-    encode = encoder(frames[0], settings.is_original)
+    encode = kind.encoding.start(frames[0])
     memory = np.zeros(2 * settings.lstm_size, np.float32)
     for frame in frames:
         values, memory = learner.values(encode(frame), memory)
@@ -74,7 +85,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
 
     def trained(name, total):
         with training_run(tmp_path / name, recipe_of(variant, settings), total) as run:
-            frames = train(run, variant, settings)["frames"]
+            frames = train(run, variant, FeatureLearner(settings, (64, 64), 0))["frames"]
         return frames, Policy.load(run.output).head.layers[0].parts[0].tolist()
 
     assert trained("broken", 2) != (unbroken := trained("unbroken", 4))
@@ -102,13 +113,13 @@ def test_by_motion_a_move_that_does_nothing_is_repeated_once():
 
 def test_a_sampled_run_never_counts_a_move_from_another_episode():
     rng = np.random.default_rng(0)
-    replay = Replay(23, np.zeros(2), 0)
+    replay = new_replay(23, np.zeros(2), np.zeros(0))
     for episode in range(30):
-        replay.add_frame(np.array([episode, 0]), np.zeros(0))
+        replay.add(inputs=[episode, 0], counts=0)
         for move in range(rng.integers(1, 7)):
-            replay.add_move(move, 0.0, True)
-            replay.add_frame(np.array([episode, move + 1]), np.zeros(0))
-            batch = replay.sample(rng, 50, 3)
+            replay.amend(actions=move, counts=1)
+            replay.add(inputs=[episode, move + 1], counts=0)
+            batch = sample_runs(replay, rng, 50, 3)
             counted = batch.counts > 0
             assert counted.any()
             assert (np.diff(batch.inputs, axis=0)[counted] == [0, 1]).all()

@@ -10,11 +10,11 @@ from rerack_core.robot_model import ARM_JOINTS, robot_model
 from rerack_core.scenario import Obstacle, load_scenario
 from rerack_core.skill import Code, Touch
 from rerack_gym.reach.manipulator import ManipulatorReachEnv
-from rerack_gym.reach.sight import Watch
 from rerack_gym.reach.trials import Trial, try_skill
-from rerack_gym.reach.workspace import STEP_LIMITS, Hand
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_skills.arm.kinematics import Kinematics
+from rerack_skills.reach.sight import Watch
+from rerack_skills.reach.workspace import STEP_LIMITS, Hand
 from rerack_skills.vision import make_detector
 
 # isort: split

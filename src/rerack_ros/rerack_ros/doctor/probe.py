@@ -7,7 +7,7 @@ from typing import Any
 
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, JointState, LaserScan
 
@@ -27,9 +27,11 @@ QUEUED = 8  # so that a busy computer's own delays are not taken for a slow sens
 REMEMBERED = 20  # messages of each topic, so that a stumbling start is forgotten
 
 
-def examine(robot: str | None, *, compressed: bool, wait_s: float) -> list[Finding]:
+def examine(
+    robot: str | None, *, compressed: bool, wait_s: float, namespace: str = ""
+) -> list[Finding]:
     """`robot` is "sim" or "hardware". With None it is whichever runs, and absence is no failure."""
-    with visiting("doctor") as (node, spin):
+    with visiting("doctor", namespace) as (node, spin):
         probe, deadline_s = Probe(node, robot, compressed=compressed), time.monotonic() + wait_s
         while True:
             review_s = time.monotonic() + REVIEW_S
@@ -60,7 +62,10 @@ class Probe:
         names = {role: name for role, (_, name, _) in sources.items()}
         names |= {"clock": topics.CLOCK, "base": topics.CMD_VEL}
         names |= {"arm": topics.ARM, "gripper": topics.GRIPPER}
-        self._seen = Observation(robot == "sim", {role: Topic(names[role]) for role in names})
+        self._seen = Observation(
+            robot == "sim",
+            {role: Topic(node.resolve_topic_name(name)) for role, name in names.items()},
+        )
         self._feeds = [self._listen(role, *source) for role, source in sources.items()]
         node.create_subscription(Clock, topics.CLOCK, self._take_clock, topics.NEWEST)
         self._listen_to_transforms()
@@ -124,9 +129,8 @@ class Probe:
             parents.update({t.child_frame_id: t.header.frame_id for t in message.transforms})
 
         moving = QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
-        fixed = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._node.create_subscription(TFMessage, "/tf", take, moving)
-        self._node.create_subscription(TFMessage, "/tf_static", take, fixed)
+        self._node.create_subscription(TFMessage, topics.TF, take, moving)
+        self._node.create_subscription(TFMessage, topics.TF_STATIC, take, topics.FIXED_TRANSFORMS)
 
     def _ask_for_controllers(self) -> None:
         if importlib.util.find_spec("controller_manager_msgs") is None:
@@ -134,7 +138,7 @@ class Probe:
         from controller_manager_msgs.srv import ListControllers
 
         if self._manager is None:
-            name = "/controller_manager/list_controllers"
+            name = "controller_manager/list_controllers"
             self._manager = self._node.create_client(ListControllers, name)
 
         def take(answer: Any) -> None:

@@ -4,6 +4,7 @@ from geometry_msgs.msg import TransformStamped
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 
+from rerack_ros import topics
 from rerack_ros.nodes import needing
 
 
@@ -20,7 +21,7 @@ class OdometryTransform:
             stamped.transform.translation,
         )
         self._message = TFMessage(transforms=[stamped])
-        self._output = node.create_publisher(TFMessage, "/tf", 10)
+        self._output = node.create_publisher(TFMessage, topics.TF, 10)
 
     def publish(self) -> None:
         self._translation.x, self._translation.y = self._position.x, self._position.y

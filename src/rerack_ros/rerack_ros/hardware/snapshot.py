@@ -9,9 +9,9 @@ from rerack_ros.hardware.visit import visiting
 from rerack_ros.messages.frames import frame_source
 
 
-def take_picture(*, compressed: bool, wait_s: float = 10.0) -> Image:
+def take_picture(*, compressed: bool, namespace: str = "", wait_s: float = 10.0) -> Image:
     """Raises InputError."""
-    with visiting("snapshot") as (node, spin):
+    with visiting("snapshot", namespace) as (node, spin):
         frames = Feed(node, *frame_source(compressed))
         deadline_s = time.monotonic() + wait_s
         while frames.latest is None:

@@ -6,19 +6,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import rclpy
+from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+
+from rerack_core.errors import InputError
 
 PATIENCE_S = 0.05
 
 
 @contextmanager
-def visiting(name: str) -> Iterator[tuple[Node, Callable[[], None]]]:
+def visiting(name: str, namespace: str = "") -> Iterator[tuple[Node, Callable[[], None]]]:
     """Gives the node, and a function that handles one of its events or waits a moment for one."""
     context, interrupts = rclpy.Context(), list[int]()
-    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-    node = Node(f"{name}_{os.getpid()}", context=context)
+    rclpy.init(context=context, signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = Node(f"{name}_{os.getpid()}", namespace=namespace, context=context)
+    except InvalidNamespaceException as error:
+        context.try_shutdown()
+        raise InputError(f"{namespace!r} is no namespace. Give one such as robot1.") from error
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
 

@@ -30,9 +30,8 @@ class LearnerNode(RerackNode):
     def __init__(self, learner: Learner | None = None, **options: Any) -> None:
         """Without `learner`, it makes one when the task is announced."""
         super().__init__("learner", **options)
-        fields = asdict(Settings()).items()
         try:
-            self._tuning = Settings(**{k: self.declare_parameter(k, v).value for k, v in fields})
+            self._tuning = Settings(**{key: self.settings[key] for key in asdict(Settings())})
         except ValueError as error:
             raise InputError(f"{error}.") from error
         self.learner = learner

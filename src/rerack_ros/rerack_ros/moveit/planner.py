@@ -24,7 +24,7 @@ WORTH_RETRYING = (
 
 
 class Planner:
-    def __init__(self, *, stock: bool) -> None:
+    def __init__(self, *, stock: bool, namespace: str = "") -> None:
         # In a file under /**, because a config_dict is also forced on MoveIt's helper nodes.
         with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
             # As JSON, which is YAML without the anchors that ROS cannot read.
@@ -33,7 +33,9 @@ class Planner:
             self._moveit = MoveItPy(
                 node_name="moveit",
                 launch_params_filepaths=[file.name],
-                remappings={"/tf": "/rerack/planner/tf"},  # unused, and costly to follow
+                name_space=namespace,
+                # The moving frames are unused, and costly to follow.
+                remappings={"/tf": "rerack/planner/tf", "/tf_static": "tf_static"},
             )
         self._arm = self._moveit.get_planning_component(GROUP)
         self._monitor = self._moveit.get_planning_scene_monitor()

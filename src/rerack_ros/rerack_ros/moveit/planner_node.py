@@ -17,7 +17,7 @@ from rerack_ros.nodes import RerackNode, run
 class PlannerNode(RerackNode):
     def __init__(self) -> None:
         super().__init__("planner")
-        self._planner = Planner(stock=self.settings["stock"])
+        self._planner = Planner(stock=self.settings["stock"], namespace=self.get_namespace())
         self._server = ActionServer(self, MoveGroup, PLAN_ACTION, self._plan)
 
     def halt(self) -> None:

@@ -12,7 +12,7 @@ from nav2_simple_commander.robot_navigator import BasicNavigator, TaskResult
 from rclpy.parameter import Parameter
 
 from rerack_ros.messages.markers import pose_message
-from rerack_ros.nav2.travel import Errand
+from rerack_ros.nav2.travel import Trip
 from rerack_ros.nodes import create_wall_timer
 from rerack_ros.topics import ODOM_FRAME
 
@@ -23,14 +23,14 @@ T = TypeVar("T")
 
 
 class Commander:
-    """Keeps Nav2 on the latest errand. It spins rclpy's global executor, so make only one."""
+    """Keeps Nav2 on the latest trip. It spins rclpy's global executor, so make only one."""
 
     def __init__(self) -> None:
         self._navigator = BasicNavigator("commander")
         # Its goals carry no stamp, and each tick of the clock would wake it.
         self._navigator.set_parameters([Parameter("use_sim_time", value=False)])
-        self._wanted: Errand | None = None
-        self._running: Errand | None = None
+        self._wanted: Trip | None = None
+        self._running: Trip | None = None
         self._changed = threading.Event()
         self._closing = False
         self._deadline = math.inf
@@ -38,8 +38,8 @@ class Commander:
         self._thread = threading.Thread(target=self._work, name="commander", daemon=True)
         self._thread.start()
 
-    def pursue(self, errand: Errand | None) -> None:
-        self._wanted = errand
+    def pursue(self, trip: Trip | None) -> None:
+        self._wanted = trip
         self._changed.set()
 
     def close(self) -> None:
@@ -61,37 +61,37 @@ class Commander:
             elif self._running:
                 self._follow(self._running)
 
-    def _take_up(self, errand: Errand | None) -> None:
-        if errand is None:
+    def _take_up(self, trip: Trip | None) -> None:
+        if trip is None:
             if self._running:
-                with suppress(TimeoutError):  # its commands reach the base only through an errand
+                with suppress(TimeoutError):  # its commands reach the base only through a trip
                     self._in_time(self._cancel)
             self._running = None
-        elif errand is not self._running:
+        elif trip is not self._running:
             try:
-                self._send(errand)
+                self._send(trip)
             except TimeoutError:
-                errand.fault = f"did not answer on /navigate_to_pose for {ANSWER_TIMEOUT_S:g} s"
+                trip.fault = f"did not answer on /navigate_to_pose for {ANSWER_TIMEOUT_S:g} s"
 
-    def _send(self, errand: Errand) -> None:
+    def _send(self, trip: Trip) -> None:
         # With no stamp, Nav2 takes the latest transform from odom to its map.
-        goal = PoseStamped(pose=pose_message(errand.goal))
+        goal = PoseStamped(pose=pose_message(trip.goal))
         goal.header.frame_id = ODOM_FRAME
         self._running = None
         if not self._navigator.nav_to_pose_client.server_is_ready():
-            errand.fault = "is not serving /navigate_to_pose"
+            trip.fault = "is not serving /navigate_to_pose"
         elif self._in_time(lambda: self._navigator.goToPose(goal)):
-            errand.accepted, self._running = True, errand
+            trip.accepted, self._running = True, trip
         else:
-            errand.fault = "rejected the goal, as it does until it is active"
+            trip.fault = "rejected the goal, as it does until it is active"
 
-    def _follow(self, errand: Errand) -> None:
+    def _follow(self, trip: Trip) -> None:
         # Until the task is complete, getResult describes the one before.
         if self._navigator.isTaskComplete():
-            errand.arrived = self._navigator.getResult() == TaskResult.SUCCEEDED
+            trip.arrived = self._navigator.getResult() == TaskResult.SUCCEEDED
             self._running = None
         elif not self._navigator.nav_to_pose_client.server_is_ready():
-            errand.fault, self._running = "has stopped serving /navigate_to_pose", None
+            trip.fault, self._running = "has stopped serving /navigate_to_pose", None
 
     def _cancel(self) -> None:
         self._navigator.cancelTask()

@@ -17,12 +17,12 @@ from rerack_ros import topics
 from rerack_ros.nav2 import OBSTACLES, VELOCITY
 from rerack_ros.nav2.commander import Commander
 from rerack_ros.nav2.grid import obstacle_grid
-from rerack_ros.nav2.travel import Errand, travel_by_nav2
+from rerack_ros.nav2.travel import Trip, travel_by_nav2
 from rerack_ros.nodes import now_s
 from rerack_skills.robot import NO_ROUTE, Robot
 from rerack_skills.stepper import STAND_STILL, Steps
 
-PLAN = "/plan"
+PLAN = "plan"
 POINTS_OF_A_PLAN = 40
 COMMAND_LIFE_S = 0.5
 GRID_PERIOD_S = 0.4
@@ -38,7 +38,7 @@ class Nav2Navigator:
         self._wish, self._wish_s = STAND_STILL, -math.inf
         self._grid = node.create_publisher(OccupancyGrid, OBSTACLES, topics.LATCHED)
         self._grid_s = self._asked_s = -math.inf
-        self._state = node.create_client(GetState, "/bt_navigator/get_state")
+        self._state = node.create_client(GetState, "bt_navigator/get_state")
         self._active = False
         node.create_subscription(Twist, VELOCITY, self._on_velocity, topics.NEWEST)
         self._plan: Path | None = None  # a new one, until the robot has it
@@ -48,9 +48,9 @@ class Nav2Navigator:
     def __call__(self, robot: Robot, goal: Pose) -> Steps[None]:
         return travel_by_nav2(self, robot, goal)
 
-    def pursue(self, errand: Errand | None) -> None:
-        self._is_travelling = errand is not None
-        self.commander.pursue(errand)
+    def pursue(self, trip: Trip | None) -> None:
+        self._is_travelling = trip is not None
+        self.commander.pursue(trip)
 
     def velocity(self) -> Command:
         return self._wish if now_s(self._node) - self._wish_s <= COMMAND_LIFE_S else STAND_STILL

@@ -21,7 +21,7 @@ COSTMAP_DELAY_S = 0.6
 
 
 @dataclass
-class Errand:
+class Trip:
     """A goal in the odom frame, and what Nav2 has made of it so far."""
 
     goal: Pose
@@ -33,7 +33,7 @@ class Errand:
 class Nav2(Protocol):
     """Nothing here blocks."""
 
-    def pursue(self, errand: Errand | None) -> None:
+    def pursue(self, trip: Trip | None) -> None:
         """Replace the present goal, or cancel it."""
 
     def velocity(self) -> Command:
@@ -55,19 +55,19 @@ def travel_by_nav2(nav2: Nav2, robot: Robot, goal: Pose) -> Steps[None]:
 
 
 def _try_once(nav2: Nav2, robot: Robot, goal: Pose) -> Steps[bool]:
-    errand: Errand | None = None
+    trip: Trip | None = None
     sent_s = headway_s = robot.time_s
     headway_point = robot.pose[:2]
     while math.dist(robot.pose[:2], goal[:2]) >= ARRIVED_M:
         wanted = goal.relative_to(robot.world.odometry_frame)
-        if errand is None or (errand.accepted and math.dist(wanted[:2], errand.goal[:2]) > DRIFT_M):
-            errand, sent_s = Errand(wanted), robot.time_s
-            nav2.pursue(errand)
-        if errand.fault or (not errand.accepted and robot.time_s - sent_s > ANSWER_DEADLINE_S):
-            fault = errand.fault or f"gave no answer for {ANSWER_DEADLINE_S:g} s"
+        if trip is None or (trip.accepted and math.dist(wanted[:2], trip.goal[:2]) > DRIFT_M):
+            trip, sent_s = Trip(wanted), robot.time_s
+            nav2.pursue(trip)
+        if trip.fault or (not trip.accepted and robot.time_s - sent_s > ANSWER_DEADLINE_S):
+            fault = trip.fault or f"gave no answer for {ANSWER_DEADLINE_S:g} s"
             raise SkillError(Code.NO_SERVER, f"Nav2 {fault}")
-        if errand.arrived is not None:
-            return errand.arrived
+        if trip.arrived is not None:
+            return trip.arrived
         if math.dist(robot.pose[:2], headway_point) > ROOMY_M:
             headway_point, headway_s = robot.pose[:2], robot.time_s
         if robot.time_s - headway_s > HEADWAY_DEADLINE_S:

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from rerack_core.geometry import Pose
-from rerack_ros.nav2.travel import Errand
+from rerack_ros.nav2.travel import Trip
 
 pytestmark = pytest.mark.humble
 
@@ -30,9 +30,9 @@ def test_an_absent_a_silent_and_a_refusing_server_are_each_named_in_time(monkeyp
     commander, node = module.Commander(), rclpy.create_node("bt_navigator")
 
     def fault(**options):
-        commander.pursue(errand := Errand(Pose(1, 0)))
-        wait_for(lambda: errand.fault, **options)
-        return errand.fault
+        commander.pursue(trip := Trip(Pose(1, 0)))
+        wait_for(lambda: trip.fault, **options)
+        return trip.fault
 
     try:
         assert "is not serving" in fault()

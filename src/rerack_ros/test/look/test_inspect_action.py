@@ -5,7 +5,6 @@ import pytest
 from rerack_core.geometry import Pose
 from rerack_core.scenario import Scenario
 from rerack_core.skill import Code, FloorPoint, Inspect
-from rerack_gym.skills import ROBOT_SKILLS
 from rerack_sim.embedded.body import EmbeddedBody
 from rerack_skills.host import SkillHost
 from rerack_skills.vision import make_detector
@@ -19,7 +18,7 @@ pytestmark = pytest.mark.ros
 
 
 def test_the_inspect_action_reads_a_block_behind_the_embedded_robot(graph):
-    host, node = SkillHost(skills=ROBOT_SKILLS), graph.node("server")
+    host, node = SkillHost(), graph.node("server")
     node.create_timer(0.04, SkillServer(node, host, 2.0, kinds=(Inspect,)).update)
     client = ActionSkills(graph.node("client"), server_timeout_s=3.0, needed=(Inspect,))
     graph.advance_until(lambda: not client.missing())

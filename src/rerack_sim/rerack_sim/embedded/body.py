@@ -18,7 +18,7 @@ from rerack_sim.base import MotorDriver, Tyres, WheelOdometer
 from rerack_sim.embedded.model import ACTUATORS, TIME_STEP_S
 from rerack_sim.embedded.sensors import Camera, Lidar
 from rerack_sim.embedded.stage import EmbeddedStage
-from rerack_sim.faults import Saboteur
+from rerack_sim.faults import FaultInjector
 
 PERIOD_S = 0.04
 STEPS_PER_PERIOD = round(PERIOD_S / TIME_STEP_S)
@@ -54,8 +54,8 @@ class EmbeddedBody:
         self._tyres = Tyres(self._robot)
         self._periods = 0
         self._readings = Readings(0.0, None, None, None, None)
-        self.saboteur = Saboteur(self.stage, faults, fault_rng)
-        self.saboteur.step()
+        self.fault_injector = FaultInjector(self.stage, faults, fault_rng)
+        self.fault_injector.step()
 
     def sense(self) -> Readings:
         data, last, impairments = self._data, self._readings, self.stage.impairments
@@ -78,7 +78,7 @@ class EmbeddedBody:
             self._arm = data.time, command.arm
         if command.gripper_m is not None:
             data.ctrl[_FINGERS] = command.gripper_m
-        self.saboteur.step()
+        self.fault_injector.step()
         contacts = set()
         for controls in self._controls_for_period(command):
             data.ctrl = controls

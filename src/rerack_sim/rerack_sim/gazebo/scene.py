@@ -70,7 +70,7 @@ def _add_for_faults(root: Element, urdf: Element, systems: Systems) -> None:
     systems.add(root, "user-commands")
     for prop in (BARRIER, *MASKS.values()):
         _add_prop(root, prop, systems)
-    _add_truth(add(urdf, "gazebo"), world.ROBOT, "/saboteur/robot", SABOTEUR_RATE_HZ, systems)
+    _add_truth(add(urdf, "gazebo"), world.ROBOT, "/faults/robot", SABOTEUR_RATE_HZ, systems)
 
 
 def _pose(pose: Pose, z: float, pitch: float = 0.0) -> tuple[float, ...]:

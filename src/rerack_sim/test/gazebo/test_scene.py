@@ -25,7 +25,7 @@ def test_the_robot_keeps_its_mass_and_its_effort_limits(tmp_path):
     write_world(load_scenario(), tmp_path, Options())
     urdf = ElementTree.parse(tmp_path / "robot.urdf")
     assert sum(float(mass.get("value")) for mass in urdf.iter("mass")) == pytest.approx(2.151, 1e-3)
-    assert {limit.get("effort") for limit in urdf.iter("limit")} == {"1"}
+    assert {limit.get("effort") for limit in urdf.iter("limit")} == {"4.1", "12.8"}
 
 
 def test_fortress_gets_its_own_spelling(tmp_path):

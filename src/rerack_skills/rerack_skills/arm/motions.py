@@ -5,7 +5,7 @@ import numpy as np
 from rerack_core.body import ArmTrajectory, Command
 from rerack_core.geometry import Array, lengths
 from rerack_core.props import Prop
-from rerack_core.robot_model import FINGER_JOINTS
+from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS
 from rerack_core.skill import Code
 from rerack_skills.arm.trajectory import timed
 from rerack_skills.robot import Robot
@@ -81,6 +81,11 @@ def stand_load_down(robot: Robot) -> Steps[None]:
 
 def move_to(robot: Robot, goal: Array) -> Steps[None]:
     """By whatever way the arm planner finds, unless the arm is on its way there already."""
+    goal = np.asarray(goal, float)
+    limits = [robot.model.joints[name] for name in ARM_JOINTS]
+    for joint, angle in zip(limits, goal, strict=True):
+        if not joint.lower - ARRIVED_RAD <= angle <= joint.upper + ARRIVED_RAD:
+            raise SkillError(Code.OUT_OF_REACH, f"{angle:.2f} rad is past a joint's limit")
     if robot.arm_order and _is_near(robot.arm_order[1], goal):
         yield from _arrive(robot, *robot.arm_order)
     elif not _is_near(robot.arm_joints, goal):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rerack_core.body import Command
-from rerack_core.geometry import Array, wrap
+from rerack_core.geometry import Array, Pose, wrap
 from rerack_core.skill import Code
 from rerack_skills.driving.steering import head_for, is_safe, safely, way_out
 from rerack_skills.robot import Robot
@@ -34,7 +34,14 @@ def dock(
     raise SkillError(Code.BLOCKED, f"could not dock within {DOCK_DEADLINE_S:.0f} s")
 
 
+def drive_to(robot: Robot, x: float, y: float) -> Steps[None]:
+    """Drive round any obstacles to this point of the map, and stop. Fails with BLOCKED."""
+    yield from robot.travel(robot, Pose(x, y))
+    yield from halt(robot)
+
+
 def halt(robot: Robot) -> Steps[None]:
+    """Stand still until the base has come to rest."""
     deadline_s = robot.time_s + 1.0
     while robot.time_s < deadline_s and (
         abs(robot.odometry.linear_m_s) > 0.05 or abs(robot.odometry.angular_rad_s) > 0.2

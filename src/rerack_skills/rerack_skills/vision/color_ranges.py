@@ -7,14 +7,18 @@ import numpy as np
 
 import rerack_config
 from rerack_core.body import Image
+from rerack_core.documents import read_yaml
 from rerack_core.files import FileKind
 from rerack_core.props import COLORS
-from rerack_core.yaml_fields import read_yaml
+from rerack_core.schemas import items, mapping, number
 
 DEFAULT_FILE = rerack_config.ROOT / "params/colors.yaml"
 FORMAT_VERSION = 1
 COLOR_FILE = FileKind.starting("a colour file", rb"(?im).*^hues *:")
 LIMIT_BYTES = 16_000
+LEVELS = ("saturation", "rim_saturation", "chroma")
+HUES = mapping({}, dict.fromkeys(COLORS, items(number(0, 360), 2, 2)))
+SCHEMA = mapping({"hues": HUES, **dict.fromkeys(LEVELS, number(0, 1))})
 
 
 @dataclass(frozen=True)
@@ -30,18 +34,15 @@ class ColorRanges:
 
 def load_color_ranges(path: Path) -> ColorRanges:
     """Read and check a colour file. Raises InputError."""
-    levels = ("saturation", "rim_saturation", "chroma")
-    fields = read_yaml(path, LIMIT_BYTES).mapping(("hues", *levels), ("version",))
-    if "version" in fields and fields["version"].integer(1, 999) > FORMAT_VERSION:
-        fields["version"].fail("written for a newer Rerack. Upgrade Rerack to read it.")
-    hues = fields["hues"].mapping(optional=COLORS)
-    names = tuple(hues)
+    document = read_yaml(path, LIMIT_BYTES, FORMAT_VERSION)
+    fields = document.read(SCHEMA)
+    names = tuple(fields["hues"])
     degrees = 2 * np.arange(256)
     number_by_hue = np.zeros(256, np.uint8)
-    for number, field in enumerate(hues.values(), start=1):
-        start, end = (item.number(0, 360) for item in field.items(2, 2))
+    for index, (name, (start, end)) in enumerate(fields["hues"].items()):
         inside = (degrees - start) % 360 <= (end - start) % 360
         if taken := number_by_hue[inside].max(initial=0):
-            field.fail(f"overlaps the range of {names[taken - 1]}. Narrow one of the two.")
-        number_by_hue[inside] = number
-    return ColorRanges(names, number_by_hue, *(255 * fields[key].number(0, 1) for key in levels))
+            problem = f"overlaps the range of {names[taken - 1]}. Narrow one of the two."
+            document.fail(("hues", name), problem)
+        number_by_hue[inside] = index + 1
+    return ColorRanges(names, number_by_hue, *(255 * fields[key] for key in LEVELS))

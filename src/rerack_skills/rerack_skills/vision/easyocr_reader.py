@@ -43,7 +43,7 @@ class EasyOcrReader:
 
     def __init__(self) -> None:
         self._ocr = load_easyocr(detector=False)
-        self._layers = network.load_layers(network.DEFAULT_FILE)
+        self._network = network.load_network(network.DEFAULT_FILE)
 
     def __call__(self, image: Image, boxes: Sequence[Box]) -> list[dict[str, float]]:
         clear = [box for box in boxes if _stands_clear(image, box)][:MOST_READINGS]
@@ -53,7 +53,7 @@ class EasyOcrReader:
         mark = cv2.normalize(brightness_of(image[window(box)]), None, 0, 255, cv2.NORM_MINMAX)
         reading = self._recognise(mark)
         # EasyOCR is sure that a slanted Z is a 2, and that an 8 half behind a block is a 3.
-        [chances] = network.chances_of(patch_of(image, box)[None], self._layers)
+        [chances] = network.chances_of(patch_of(image, box)[None], self._network)
         return dict([reading]) if reading and chances[int(reading[0])] >= PLAUSIBLE else {}
 
     def _recognise(self, mark: Image) -> tuple[str, float] | None:

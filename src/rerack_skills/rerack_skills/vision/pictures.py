@@ -19,8 +19,9 @@ LIMIT_BYTES = 100_000_000
 LIMIT_PIXELS = 64_000_000
 
 
-def load_picture(path: Path) -> Image:
+def load_picture(path: Path | str) -> Image:
     """The picture as a viewer shows it: upright, 8-bit RGB, on white. Raises InputError."""
+    path = Path(path)
     content = io.BytesIO(read_bytes(path, LIMIT_BYTES))
     too_large = InputError(f"{path}: over the limit of {LIMIT_PIXELS:,} pixels. Scale it down.")
     try:

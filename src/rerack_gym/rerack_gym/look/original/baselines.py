@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.look.compiling import compiled
-from rerack_gym.look.dice import whole
 from rerack_gym.look.original.memory import MEMORY, expected_gain, gain_table, remember
 from rerack_gym.look.original.rules import (
     MOST_TARGETS,
@@ -16,7 +15,8 @@ from rerack_gym.look.original.rules import (
     TURN_RAD,
     is_in_view,
 )
-from rerack_gym.look.plane import clip, length, turned_back, wrapped
+from rerack_gym.look.random_streams import whole
+from rerack_skills.look.plane import clip, length, turned_back, wrapped
 
 HANDMADE_STANDOFF, STANDOFF = 20.0, 2.0
 LEGS, HORIZON, TRIALS, FIRST_TRIALS, LONGEST_DWELL = 6, 100, 4, 200, 20

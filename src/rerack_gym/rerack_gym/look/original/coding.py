@@ -8,7 +8,7 @@ from rerack_gym.look.compiling import compiled
 from rerack_gym.look.original.memory import MEMORY, gain_table, remember
 from rerack_gym.look.original.rules import MOST_TARGETS, REWARD_SCALE, STRIDE, TURN_RAD
 from rerack_gym.look.original.senses import describe
-from rerack_gym.look.plane import clip
+from rerack_skills.look.plane import clip
 
 __all__ = ["MEMORY", "decode", "encode", "worth"]
 

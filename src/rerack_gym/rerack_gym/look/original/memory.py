@@ -19,14 +19,14 @@ from rerack_gym.look.original.rules import (
     confidence_at,
     take_view,
 )
-from rerack_gym.look.plane import length, wrapped
+from rerack_skills.look.plane import length, wrapped
 
 FACINGS = 24
 LEVELS = 200  # of confidence, in the table of gains
 
 MEMORY = np.dtype(
     [
-        ("dice", "u8"),
+        ("random_state", "u8"),
         ("yaw", "f8"),  # since the episode began; the facings are in that frame
         ("side", "f8"),  # -1 while the network's inputs are mirrored
         ("nearest", "f8"),
@@ -51,7 +51,7 @@ def gain_table() -> Array:
 def _sample_gains(worlds: Any, samples: int) -> Any:
     gains = np.empty((LEVELS + 1, samples))
     for level in range(LEVELS + 1):
-        worlds[0].dice = 0  # the same draws at each level keep the table smooth
+        worlds[0].random_state = 0  # the same draws at each level keep the table smooth
         for sample in range(samples):
             gains[level, sample] = 1 - take_view(worlds[0], 0, level / LEVELS)
     return gains

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.look.compiling import compiled
-from rerack_gym.look.dice import normal, uniform, whole
-from rerack_gym.look.plane import clip, length, turned_back
+from rerack_gym.look.random_streams import normal, uniform, whole
+from rerack_skills.look.plane import clip, length, turned_back
 
 SIDE, MARGIN = 500, 25
 DIAGONAL = SIDE * math.sqrt(2)
@@ -22,7 +22,7 @@ STEPS_LEFT, TARGET_COUNT, OBSERVED = 15, 16, 17
 
 WORLD = np.dtype(
     [
-        ("dice", "u8"),
+        ("random_state", "u8"),
         *((name, "f8") for name in ("x", "y", "yaw", "earned")),
         *((name, "i8") for name in ("count", "steps_left", "collisions", "correct")),
         ("places", "f8", (MOST_TARGETS, 2)),
@@ -42,7 +42,7 @@ def start(worlds: Any, which: Any, seeds: Any, targets: int, budget: int, seen: 
     """Begin an episode in each of `which`. A `targets` or `budget` of 0 is drawn at random."""
     for n, index in enumerate(which):
         world = worlds[index]
-        world.dice = seeds[n]
+        world.random_state = seeds[n]
         world.count = targets or 1 + round(uniform(world, 0.0, MOST_TARGETS - 1.0))
         world.steps_left = budget or 1 + round(uniform(world, 0.0, LONGEST_BUDGET - 1.0))
         world.x, world.y, world.yaw = _any_pose(world)
@@ -94,10 +94,10 @@ def confidence_at(distance: float, off_front_rad: float) -> float:
 def take_view(world: Any, target: int, confidence: float) -> float:
     """Draw one class vector, add it to the evidence, and return its base-10 entropy."""
     # The wrong classes' draws are made twice, to scale them without storing them.
-    before, total = world.dice, 0.0
+    before, total = world.random_state, 0.0
     for _ in range(CLASSES - 1):
         total += uniform(world, 0.0, 1.0)
-    world.dice, entropy, truth = before, 0.0, world.classes[target]
+    world.random_state, entropy, truth = before, 0.0, world.classes[target]
     for n in range(1, CLASSES + 1):
         if n < CLASSES:
             chance = uniform(world, 0.0, 1.0) * (1 - confidence) / total

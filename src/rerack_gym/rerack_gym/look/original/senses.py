@@ -10,7 +10,7 @@ from typing import Any
 from rerack_gym.look.compiling import compiled
 from rerack_gym.look.original.memory import expected_gain
 from rerack_gym.look.original.rules import LONGEST_BUDGET, STEPS_LEFT, STRIDE, TARGET_COUNT
-from rerack_gym.look.plane import clip, length, turned_back
+from rerack_skills.look.plane import clip, length, turned_back
 
 SLOTS, PER_SLOT = 4, 13  # the nearest target, then those most worth a visit
 INPUTS = SLOTS * PER_SLOT + 4

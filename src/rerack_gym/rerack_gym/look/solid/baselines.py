@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.look.compiling import compiled
-from rerack_gym.look.dice import whole
-from rerack_gym.look.plane import clip, length, turned_back
+from rerack_gym.look.random_streams import whole
 from rerack_gym.look.solid.rules import STEPS_LEFT, unpack
-from rerack_gym.look.solid.senses import SIDES, side_of
-from rerack_gym.look.solid.sight import (
+from rerack_skills.look.plane import clip, length, turned_back
+from rerack_skills.look.senses import SIDES, side_of
+from rerack_skills.look.sight import (
     MOST_TARGETS,
     ROBOT_RADIUS_M,
     SETTLED,
@@ -31,7 +31,7 @@ FADING = 0.998  # of what has been tried, so that no side is given up for ever
 
 STATE = np.dtype(
     [
-        ("dice", "u8"),
+        ("random_state", "u8"),
         ("yaw", "f8"),
         ("steps", "i8"),
         ("tried", "f8", (MOST_TARGETS, SIDES)),  # the quality of the views that did not settle it

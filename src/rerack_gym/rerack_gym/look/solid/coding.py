@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.look.compiling import compiled
-from rerack_gym.look.plane import clip
 from rerack_gym.look.solid.rules import unpack
-from rerack_gym.look.solid.senses import MEMORY, describe, remember
-from rerack_gym.look.solid.sight import SETTLED, TURN_RAD
+from rerack_skills.look.plane import clip
+from rerack_skills.look.senses import MEMORY, describe, remember
+from rerack_skills.look.sight import SETTLED, TURN_RAD
 
 __all__ = ["MEMORY", "decode", "encode", "worth"]
 

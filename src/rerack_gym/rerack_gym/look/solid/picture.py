@@ -6,7 +6,7 @@ from typing import Any
 from rerack_core.body import Image
 from rerack_core.geometry import Pose
 from rerack_gym.look.canvas import GREY, ROBOT, Canvas, color_of
-from rerack_gym.look.solid.sight import LONGEST_REACH_M, NEAREST_M, ROBOT_RADIUS_M, VIEW_SLOPE
+from rerack_skills.look.sight import LONGEST_REACH_M, NEAREST_M, ROBOT_RADIUS_M, VIEW_SLOPE
 
 
 def draw(world: Any) -> Image:

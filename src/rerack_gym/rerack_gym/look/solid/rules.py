@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from rerack_gym.look.compiling import compiled
-from rerack_gym.look.dice import normal, uniform, whole
-from rerack_gym.look.plane import clip, length, turned_back, wrapped
-from rerack_gym.look.solid.sight import (
+from rerack_gym.look.random_streams import normal, uniform, whole
+from rerack_skills.look.plane import clip, length, turned_back, wrapped
+from rerack_skills.look.sight import (
     LONGEST_REACH_M,
     MOST_TARGETS,
     NAMED,
@@ -37,7 +37,7 @@ STEPS_LEFT, TARGET_COUNT, DISC_COUNT, OBSERVED = range(
 
 WORLD = np.dtype(
     [
-        ("dice", "u8"),
+        ("random_state", "u8"),
         *((name, "f8") for name in ("x", "y", "yaw")),
         *((name, "i8") for name in ("count", "solids", "steps_left", "collisions", "correct")),
         ("discs", "f8", (MOST_DISCS, 3)),  # the targets first
@@ -56,7 +56,7 @@ def start(worlds: Any, which: Any, seeds: Any, targets: int, budget: int, seen: 
     """Begin an episode in each of `which`. A `targets` or `budget` of 0 is the default."""
     for n, index in enumerate(which):
         world = worlds[index]
-        world.dice = seeds[n]
+        world.random_state = seeds[n]
         world.count = targets or whole(world, 1, MOST_TARGETS)
         world.steps_left = budget or LONGEST_BUDGET
         world.solids = world.collisions = world.correct = 0

@@ -1,0 +1,1 @@
+"""Benchmarks, a folder for each `rerack bench NAME`, and sweeps over seeds and machines."""

@@ -1,1 +1,0 @@
-"""Options that several commands share. Like the commands, these import nothing heavy."""

@@ -1,1 +1,0 @@
-"""A module or package for each `rerack train NAME`. Like a command, each has `register`."""

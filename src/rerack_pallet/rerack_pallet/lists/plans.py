@@ -1,0 +1,71 @@
+"""A packed order as JSON fields, and the files of placements."""
+
+import csv
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rerack_core.files import FileKind
+from rerack_pallet.packing import Packing
+from rerack_pallet.rules import Placement
+
+FORMAT, VERSION = "rerack-placements", 1
+COLUMNS = ("order", "index", "name", "status", "pallet", *Placement._fields, "format_version")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Plan = dict[str, Any]
+
+
+def plan_of(name: str, packing: Packing) -> Plan:
+    def identity(number: int) -> dict[str, Any]:
+        label = packing.boxes[number].name
+        return {"index": number, "name": label} if label else {"index": number}
+
+    def plain(fields: dict[str, float]) -> dict[str, float]:
+        return {key: int(value) if value % 1 == 0 else value for key, value in fields.items()}
+
+    return {
+        "order": name,
+        "pallet_size": plain(packing.pallet._asdict()),
+        "pallets": len(packing.pallets),
+        "utilisation": packing.utilisation,
+        "stack_height": float(f"{packing.height:.15g}"),
+        "placements": [
+            {**identity(number), "pallet": pallet, **plain(placement._asdict())}
+            for number, pallet, placement in packing.packed
+        ],
+        "left_out": [
+            {**identity(number), "reason": reason, **plain(packing.boxes[number].size._asdict())}
+            for number, reason in packing.left_out.items()
+        ],
+    }
+
+
+def write_json(path: Path, plans: Sequence[Plan]) -> None:
+    path.write_text(json.dumps({"format": FORMAT, "version": VERSION, "orders": plans}) + "\n")
+
+
+def write_csv(path: Path, plans: Sequence[Plan]) -> None:
+    """A row for every box, packed or not."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS)
+        for plan in plans:
+            for box in (*plan["placements"], *plan["left_out"]):
+                status = box.get("reason", "packed")
+                cells = {**box, "order": plan["order"], "status": status, "format_version": VERSION}
+                writer.writerow(_inert(cells.get(column, "")) for column in COLUMNS)
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip(" \n").startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell
+
+
+WRITERS = {".csv": write_csv, ".json": write_json}
+PLAN_FILES = {
+    ".csv": FileKind.starting("a table of placements", ",".join(COLUMNS).encode() + b"\r?\n"),
+    ".json": FileKind.json("a file of placements", FORMAT),
+}

@@ -1,0 +1,1 @@
+"""Gesture: the Shadow Hand signs from keyframes or a policy. rerack_gym.gesture trains it."""
