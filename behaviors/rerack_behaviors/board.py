@@ -19,6 +19,7 @@ INITIAL_VALUES: dict[str, Any] = {
 
 
 def open_board(namespace: str) -> Client:
+    """A client that may write every key, each of which starts at its initial value."""
     board = Client(name="Mission", namespace=namespace)
     for key, value in INITIAL_VALUES.items():
         board.register_key(key, Access.WRITE)

@@ -28,6 +28,7 @@ class Setback:
 
     @property
     def is_fatal(self) -> bool:
+        """Whether it ends the mission."""
         return self.code in FATAL
 
     def __str__(self) -> str:

@@ -10,6 +10,8 @@ from rerack_core.mission import Progress
 
 
 class Phase(enum.Enum):
+    """Each value completes the sentence 'the mission ...'."""
+
     UNSTARTED = "has not been started"
     WAITING = "is waiting for the robot"
     RUNNING = "is running"
@@ -47,6 +49,7 @@ class MissionControl:
         self.phase, self._has_run = Phase.RUNNING, True
 
     def tick(self, tick: Callable[[Mission], Progress] = Mission.tick) -> None:
+        """Tick a running mission, and report on a paused one."""
         if self.phase is Phase.RUNNING:
             progress = tick(self.mission)
             self.phase = Phase.OVER if progress.finished else Phase.RUNNING
@@ -55,6 +58,7 @@ class MissionControl:
             self._report(self._note(self._with_root("INVALID", "paused")))
 
     def pause(self) -> str:
+        """Cancel the running skill, and wait."""
         if self.phase not in (Phase.WAITING, Phase.RUNNING):
             return self._refusal()
         self.mission.halt()
@@ -63,9 +67,11 @@ class MissionControl:
         return ""
 
     def resume(self) -> str:
+        """Carry on, once the robot is ready."""
         return self._wait() if self.phase is Phase.PAUSED else self._refusal()
 
     def stop(self, reason: str = "stopped on request") -> str:
+        """End the mission as a failure."""
         if self.phase in (Phase.UNSTARTED, Phase.OVER):
             return self._refusal()
         self.mission.halt()

@@ -9,8 +9,8 @@ from rerack_behaviors.call_skill import CallSkill
 from rerack_core.props import Kind
 from rerack_core.skill import Code, FloorPoint, Inspect, SkillClient
 
-BUDGET_S_PER_BLOCK = 12.0
-SAME_PLACE_M = 1.0
+BUDGET_S_PER_BLOCK = 12.0  # time to drive a few metres for a better view
+SAME_PLACE_M = 1.0  # a glimpsed block's place is about this uncertain
 # The next skill would end the mission with these too. With any other, it can search by itself.
 PASSED_ON = (Code.SENSOR_SILENT, Code.CANCELLED)
 

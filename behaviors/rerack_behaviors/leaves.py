@@ -13,7 +13,7 @@ from rerack_core.policy import Policy
 from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Code, Perceive
 
-ATTEMPTS_PER_MOVE = 4
+ATTEMPTS_PER_MOVE = 4  # then it is given up, so that the other moves are still made
 # A heavy dumbbell can still rock when Place ends, by too little for any sensor to tell.
 SETTLE_S = 1.0
 
@@ -32,6 +32,7 @@ class ChooseMove(Leaf):
         self._policy = policy
 
     def has_a_move(self) -> bool:
+        """Whether a dumbbell is neither delivered nor given up."""
         situation = Situation(self._policy, self.board.belief)
         return len({*situation.placed(), *self.board.given_up}) < len(self._policy.task.colors)
 

@@ -31,16 +31,20 @@ class MissionServer:
 
     @property
     def is_idle(self) -> bool:
+        """Whether no goal is running."""
         return self._handle is None
 
     def update(self) -> None:
+        """Stop the mission if its client has cancelled."""
         if self._handle and self._handle.is_cancel_requested:
             self._control.stop("cancelled by its client")
 
     def abandon(self, reason: str) -> None:
+        """End the running goal as a failure."""
         self._finish(RunMission.Result(failure=reason))
 
     def report(self, progress: Progress) -> None:
+        """Send feedback, or the result."""
         if progress.finished:
             self._finish(
                 RunMission.Result(

@@ -29,7 +29,7 @@ from rerack_ros.skill_client import ActionSkills
 if TYPE_CHECKING:
     from rerack_behaviors.ros_tree import WatchedTree
 
-PROGRESS_PERIOD_S = 0.2
+PROGRESS_PERIOD_S = 0.2  # often enough for a person to follow
 
 
 class TreeNode(RerackNode):
@@ -133,6 +133,7 @@ class TreeNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(TreeNode)
 
 

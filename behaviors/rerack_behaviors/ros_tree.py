@@ -14,7 +14,7 @@ from py_trees_ros_interfaces.msg import Statistics
 from rerack_behaviors.mission import Mission
 from rerack_core.mission import Progress
 
-IDLE_PERIOD_S = 1.0
+IDLE_PERIOD_S = 1.0  # how long a new watcher waits for a resting tree
 
 
 class WatchedTree:
@@ -29,6 +29,7 @@ class WatchedTree:
         self._shown_s = -math.inf
 
     def tick(self, mission: Mission) -> Progress:
+        """Tick the mission, and publish it to the watchers."""
         self._tree.root = mission.root
         return mission.tick(self._tree.tick)
 

@@ -11,12 +11,14 @@ from rerack_core.task import Move, Placed
 
 Point = tuple[float, float]
 
-PLACED_WITHIN_M = 0.15
-IN_THE_WAY_M = 0.3
+PLACED_WITHIN_M = 0.15  # of the spot; a little more than Place accepts
+IN_THE_WAY_M = 0.3  # another dumbbell this near to a spot leaves no room to place
 
 
 @dataclass(frozen=True)
 class Situation:
+    """The task as the robot now believes it to stand."""
+
     policy: Policy
     belief: Belief
 

@@ -27,7 +27,7 @@ from rerack_core.skill import Belief, Goal, NavigateToBlock, Perceive, Pick, Pla
 from rerack_core.task import Move
 from rerack_core.user_code import calling_line
 
-LOCAL_TRIES = 2
+LOCAL_TRIES = 2  # from docking, before the robot looks round afresh
 
 
 class RepeatWhile(Decorator):

@@ -49,6 +49,7 @@ def check_machine() -> list[Finding]:
 def check_robot(
     robot: str | None, *, compressed: bool, network: bool, wait_s: float, namespace: str = ""
 ) -> list[Finding]:
+    """Examine the running graph. `robot` is sim, hardware, or None for whichever runs."""
     try:
         join_graph(network=network)
     except MissingPartError as error:
@@ -66,12 +67,14 @@ def join_graph(*, network: bool) -> None:
 
 
 def has_package(name: str) -> bool:
+    """Whether a sourced workspace has this ROS package."""
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
     index = "share/ament_index/resource_index/packages"
     return any(Path(prefix, index, name).exists() for prefix in prefixes)
 
 
 def apt(*packages: str) -> str:
+    """The command that installs these ROS packages on Humble."""
     return "sudo apt install " + " ".join(f"ros-humble-{p.replace('_', '-')}" for p in packages)
 
 

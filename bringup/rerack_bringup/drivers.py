@@ -12,6 +12,8 @@ CAMERA_FRAME = "camera_rgb_optical_frame"
 
 @dataclass(frozen=True)
 class Driver:
+    """Another project's program for one part of the robot."""
+
     package: str
     entry: str  # a launch file or an executable
     settings: dict[str, Any] = field(default_factory=dict)  # its arguments or parameters
@@ -55,6 +57,7 @@ def choose(argument: str, name: str, drivers: dict[str, Driver]) -> Driver | Non
 
 
 def require(package: str, user: str) -> None:
+    """Raises MissingPartError, which names `user`, unless the package is installed."""
     if not has_package(package):
         raise MissingPartError(
             f"{user} needs {package}, which is not installed. Run '{apt(package)}'."

@@ -13,6 +13,8 @@ OR_DEV = "Or run the command through 'scripts/dev', which brings its own."
 
 @dataclass(frozen=True)
 class Installation:
+    """The Gazebo that this machine has."""
+
     gazebo: tuple[str, ...]  # the command
     fortress: bool
     has_bridge: bool  # ros_gz_bridge; without it, the relay serves

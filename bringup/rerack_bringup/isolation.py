@@ -37,6 +37,7 @@ def stay_on_loopback() -> None:
 
 
 def keep_gazebo_private() -> None:
+    """Sets the environment so that Gazebo stays on loopback, in a partition of its own."""
     partition = f"rerack-{uuid.uuid4().hex}"
     for prefix in ("GZ", "IGN"):
         os.environ.update({f"{prefix}_IP": "127.0.0.1", f"{prefix}_PARTITION": partition})

@@ -42,12 +42,14 @@ Then = Callable[[], Sequence[Action]]
 
 
 def argument(name: str, default: str, text: str, *choices: str) -> Action:
+    """A launch argument, limited to any `choices`."""
     return DeclareLaunchArgument(
         name, default_value=default, description=text, choices=list(choices) or None
     )
 
 
 def switch(name: str, default: str, text: str) -> Action:
+    """A launch argument that is true or false."""
     return argument(name, default, text, "true", "false", "True", "False")
 
 
@@ -112,13 +114,16 @@ class Launch:
         return self._arguments[name]
 
     def flag(self, name: str) -> bool:
+        """The value of a switch."""
         return self[name].lower() == "true"
 
     def path(self, name: str) -> Path | None:
+        """The file that an argument names, or None if it is empty."""
         # The shell leaves a ~ after := as it is.
         return Path(self[name]).expanduser().absolute() if self[name] else None
 
     def scenario(self) -> Scenario:
+        """The one that is named, or the course's. Raises InputError."""
         return load_scenario(self.path("scenario") or rerack_config.COURSE_SCENARIO)
 
     def process(self, name: str, command: Sequence[str], *, vital: bool = True) -> Action:

@@ -32,9 +32,11 @@ class Lesson:
 
     @property
     def succeeded(self) -> bool:
+        """Whether learning settled on a plan that earns the reward."""
         return self.earns_reward and self.learner.converged
 
     def summary(self) -> str:
+        """One sentence on how it ended."""
         learner = self.learner
         effort = f"{learner.moves_tried:,} moves"
         if self.stall:
@@ -111,10 +113,12 @@ def conclude(
 
 
 def say(line: str) -> None:
+    """Print on stderr, which leaves stdout to the result."""
     print(line, file=sys.stderr)
 
 
 def in_words(moves: Iterable[Move]) -> str:
+    """Such as 'red to block 3, green to block 1'."""
     return ", ".join(map(str, moves))
 
 

@@ -29,11 +29,14 @@ Tree = dict[str, Any]
 
 @dataclass(frozen=True)
 class Mapping:
+    """The map that Nav2 is to use, if any."""
+
     file: Path | None = None
     external_localizer: bool = False  # such as SLAM Toolbox, in place of AMCL
 
     @property
     def has_map(self) -> bool:
+        """Whether Nav2 works in the map frame, and not in odom."""
         return bool(self.file) or self.external_localizer
 
 
@@ -63,6 +66,7 @@ def nav2_nodes(
 
 
 def nav2_parameters(sim_time: bool, mapping: Mapping, stock_file: Path | None) -> Tree:
+    """Every Nav2 node's, from ours or from ROBOTIS's `stock_file`. Raises InputError."""
     if mapping.has_map and stock_file:
         raise InputError("the baseline runs without a map. Leave out map and localizer.")
     if mapping.file and not mapping.file.is_file():

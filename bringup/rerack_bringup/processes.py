@@ -33,6 +33,7 @@ class Processes:
                 child.wait()
 
     def start(self, name: str, command: Sequence[str], niceness: int = 0) -> None:
+        """Run a command in a process group of its own."""
         prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
 
         def prepare() -> None:
@@ -54,6 +55,7 @@ class Processes:
         return {name: status for name, status in statuses.items() if status is not None}
 
     def output(self, name: str) -> str:
+        """All that a child has printed."""
         return (self._folder / f"{name}.log").read_text(errors="replace")
 
     def _ask_to_end(self) -> None:

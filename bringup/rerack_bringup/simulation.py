@@ -18,6 +18,7 @@ FASTEST = 10.0
 
 
 def simulation(launch: Launch) -> list[Action]:
+    """Gazebo, the nodes that make it a robot, and the mission. Raises InputError."""
     scenario, gui, seed = launch.scenario(), launch.flag("gui"), _seed(launch)
     installation = find_installation(gui=gui)
     options = Options(_speed(launch), gui=gui, fortress=installation.fortress)

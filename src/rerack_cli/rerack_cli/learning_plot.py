@@ -23,6 +23,7 @@ LIMIT_ANNOTATED_ACTIONS = 16
 
 
 def save_plot(learner: Learner, path: Path) -> None:
+    """The path's suffix picks the format."""
     figure = Figure(figsize=(11 + learner.task.action_count / 9, 7.5), constrained_layout=True)
     figure.suptitle(f"{learner.settings.method} method: {learner.task}")
     grid = figure.add_gridspec(2, 2, width_ratios=(1, 1 + learner.task.action_count / 50))

@@ -17,6 +17,7 @@ from rerack_core.errors import InputError
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Of every command."""
     parser = argparse.ArgumentParser(
         prog="rerack", description="A robot learns where things belong, then puts them there."
     )
@@ -29,6 +30,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and give its exit status."""
     words = sys.argv[1:] if argv is None else list(argv)
     args = build_parser().parse_args(with_default_benchmark(words))
     args.command_line = shlex.join(["rerack", *words])

@@ -24,6 +24,7 @@ UNKNOWN_PALLET_M = 1.2  # the longer side in physics, where the unit is not know
 
 
 def pack_file(args: argparse.Namespace) -> Result:
+    """It fails only if a stack that was to be verified is not shown to stand."""
     seeing = (args.lookahead or 1, args.buffer or 1)
     rules = Rules(args.orientations, args.stability, args.on_misfit, *seeing, args.pallets)
     listed = load_boxes(args.boxes)

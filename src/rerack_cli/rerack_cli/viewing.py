@@ -19,6 +19,7 @@ EVERY_EPISODE_UNTIL = 8  # and after that, each that doubles the count
 
 
 def add_viewing(parser: argparse.ArgumentParser) -> None:
+    """The options for the page and the recording."""
     default, group = Address(), parser.add_argument_group("page and recording")
     group.add_argument(
         "--port",
@@ -37,11 +38,13 @@ def add_viewing(parser: argparse.ArgumentParser) -> None:
 
 
 def address_of(args: argparse.Namespace) -> Address:
+    """From --host and --port."""
     default = Address()
     return Address(args.host or default.host, default.port if args.port is None else args.port)
 
 
 def recording_of(args: argparse.Namespace) -> Path | None:
+    """The file that --record names, if any. Raises InputError."""
     if args.overwrite and not args.record:
         raise InputError("--overwrite is for a recording. Add --record FILE.")
     return args.record

@@ -13,7 +13,7 @@ from rerack_core.errors import EXTRAS
 
 ROOT = Path(__file__).parents[3]
 MANIFESTS = (*ROOT.glob("*/package.xml"), *ROOT.glob("src/*/package.xml"))
-PACKAGES = [init.parent for at in MANIFESTS for init in at.parent.glob("rerack_*/__init__.py")]
+PACKAGES = [init.parent for at in MANIFESTS for init in at.parent.glob("rerack*/__init__.py")]
 WORLD = """
 robot: {x: 0, y: 0, yaw: 0}
 dumbbells: [{color: pink, x: 0.7, y: 0}]

@@ -72,6 +72,7 @@ def archive_kind(name: str, format_name: str) -> FileKind:
 def write_archive(
     path: Path, kind: FileKind, header: dict[str, Any], arrays: Arrays, compress: bool
 ) -> None:
+    """Atomically, and only over a file of this kind. Raises InputError."""
     if any(array.dtype.hasobject for array in arrays.values()):
         raise TypeError("an array of objects would need pickle")
     members: dict[str, Any] = {HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}

@@ -23,6 +23,8 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Detection:
+    """One thing that a detector has found in a frame."""
+
     label: str  # a digit ("3") or a colour ("red")
     confidence: float
     box: Box
@@ -37,11 +39,15 @@ class Guess:
 
 
 class Detector(Protocol):
+    """Finds props in an RGB frame."""
+
     def __call__(self, image: Image, /) -> list[Detection]: ...
 
 
 @runtime_checkable
 class GuessingDetector(Detector, Protocol):
+    """A detector that also tells what it is unsure of."""
+
     def look(self, image: Image, /) -> tuple[list[Detection], list[Guess]]:
         """The same detections, and the class probabilities behind sure and unsure readings."""
 
@@ -70,6 +76,7 @@ class View:
     def through(
         cls, detector: Detector, stamp_s: float, image: Image, intrinsics: Intrinsics
     ) -> "View":
+        """Run the detector on a frame."""
         if isinstance(detector, GuessingDetector):
             return cls(stamp_s, image, intrinsics, *detector.look(image))
         detections = detector(image)
@@ -90,6 +97,8 @@ class Scan:
 
 @dataclass(frozen=True)
 class Odometry:
+    """The base's pose in the odom frame, and its velocity."""
+
     stamp_s: float
     pose: Pose
     linear_m_s: float
@@ -98,6 +107,8 @@ class Odometry:
 
 @dataclass(frozen=True)
 class JointStates:
+    """Radians or metres, by joint."""
+
     stamp_s: float
     positions: dict[str, float]
 
@@ -131,6 +142,7 @@ class ArmTrajectory:
     positions: Array
 
     def at(self, time_s: float) -> Array:
+        """The joints' positions then, held before the start and after the end."""
         return np.array([np.interp(time_s, self.times_s, joint) for joint in self.positions.T])
 
 

@@ -44,6 +44,7 @@ def handle_with(
 
 
 def add_scenario(parser: argparse.ArgumentParser) -> None:
+    """The optional argument SCENARIO."""
     parser.add_argument(
         "scenario",
         nargs="?",
@@ -55,12 +56,14 @@ def add_scenario(parser: argparse.ArgumentParser) -> None:
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
+    """The option --seed."""
     parser.add_argument(
         "--seed", type=whole_number(0), default=0, metavar="N", help="random seed (default: 0)"
     )
 
 
 def add_reader(parser: argparse.ArgumentParser) -> None:
+    """The option --reader."""
     parser.add_argument(
         "--reader",
         default="builtin",
@@ -70,13 +73,14 @@ def add_reader(parser: argparse.ArgumentParser) -> None:
 
 
 def add_tree(parser: argparse.ArgumentParser) -> None:
-    """--tree"""
+    """The option --tree."""
     parser.add_argument(
         "--tree", metavar="FILE.py:FUNCTION", help="your own tree, with the skills in its file"
     )
 
 
 def add_workers(parser: argparse.ArgumentParser, default: str = "one for each core") -> None:
+    """The options --jobs and --cluster."""
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--jobs", type=whole_number(1), metavar="N", help=f"runs at a time (default: {default})"
@@ -85,6 +89,8 @@ def add_workers(parser: argparse.ArgumentParser, default: str = "one for each co
 
 
 def whole_number(lowest: int) -> Callable[[str], int]:
+    """An argument's type."""
+
     def parse(text: str) -> int:
         if not text.isdecimal() or int(text) < lowest:
             raise argparse.ArgumentTypeError(f"give a whole number of {lowest} or more")
@@ -94,12 +100,14 @@ def whole_number(lowest: int) -> Callable[[str], int]:
 
 
 def add_policy(parser: argparse.ArgumentParser) -> None:
+    """The option --policy, for a trained one."""
     parser.add_argument(
         "--policy", type=Path, metavar="FILE", help="a trained policy (default: the shipped one)"
     )
 
 
 def with_progress(things: Sequence[Thing], what: str) -> Iterator[Thing]:
+    """Yield them, and every few seconds say on stderr how many are done."""
     due_s = time.monotonic() + PROGRESS_EVERY_S
     for done, thing in enumerate(things):
         if time.monotonic() > due_s:

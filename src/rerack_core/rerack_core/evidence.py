@@ -58,6 +58,7 @@ class QValues:
 
     @classmethod
     def of(cls, policy: Policy) -> "QValues":
+        """A policy's table."""
         rows = policy.table.items()
         cells = sorted((s, a, value) for s, row in rows for a, value in row.items() if value)
         states, actions, values = zip(*cells, strict=True) if cells else ((), (), ())
@@ -65,6 +66,7 @@ class QValues:
 
     @cached_property
     def policy(self) -> Policy:
+        """The table as a policy again."""
         table: dict[int, dict[int, float]] = {}
         for state, action, value in zip(self.states, self.actions, self.values, strict=True):
             table.setdefault(state, {})[action] = value

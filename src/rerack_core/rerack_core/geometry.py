@@ -18,11 +18,13 @@ def wrap(angle: float, period: float = math.tau) -> float:
 
 
 def rotation(yaw: float) -> Array:
+    """The 2 x 2 matrix for this angle."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     return np.array([[cos, -sin], [sin, cos]])
 
 
 def lengths(vectors: Array) -> Array:
+    """Of vectors along the last axis."""
     return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
@@ -35,6 +37,7 @@ class Pose(NamedTuple):
 
     @property
     def xy(self) -> Array:
+        """The position alone."""
         return np.array([self.x, self.y])
 
     def to_parent(self, points: ArrayLike) -> Array:
@@ -70,6 +73,8 @@ class Pose(NamedTuple):
 
 
 class Rectangle(NamedTuple):
+    """An outline on the floor. Its length lies along its centre's heading."""
+
     centre: Pose
     length: float
     width: float

@@ -50,6 +50,7 @@ class Progress:
 
     @property
     def finished(self) -> bool:
+        """Whether the tree has ended, either way."""
         return self.rows[0].status in ("SUCCESS", "FAILURE")
 
     @property
@@ -59,6 +60,7 @@ class Progress:
 
     @property
     def leaves(self) -> list[TreeRow]:
+        """The rows that have no children."""
         next_depths = [row.depth for row in self.rows[1:]] + [0]
         return [
             row for row, depth in zip(self.rows, next_depths, strict=True) if depth <= row.depth
@@ -67,6 +69,8 @@ class Progress:
 
 @dataclass(frozen=True)
 class DumbbellVerdict:
+    """Where one dumbbell truly is."""
+
     x: float
     y: float
     upright: bool
@@ -85,6 +89,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class MissionReport:
+    """How a mission ended, by the referee and by the tree."""
+
     verdict: Verdict
     progress: Progress  # the last tick's
     wall_time_s: float

@@ -55,12 +55,16 @@ OPERATIONS: dict[str, Callable[..., Floats]] = {
 
 
 class Layer(NamedTuple):
+    """One of OPERATIONS, with its weights and constants."""
+
     kind: str
     parts: tuple[Floats, ...] = ()  # a Linear's are its weights, as inputs x outputs, and biases
 
 
 @dataclass(frozen=True)
 class Network:
+    """Layers that run one after another."""
+
     layers: Sequence[Layer]
 
     def __call__(self, batch: ArrayLike) -> Floats:
@@ -85,6 +89,7 @@ class Network:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, name: str) -> "Network":
+        """The network that `arrays(name)` stored."""
         layers = []
         for i, kind in enumerate(arrays[f"{name}.layers"].tobytes().decode().split()):
             keys = [key for j in range(3) if (key := f"{name}.{i}.{j}") in arrays]

@@ -14,6 +14,7 @@ class Orders:
         self._waiting: queue.SimpleQueue[tuple[str, Future[str]]] = queue.SimpleQueue()
 
     def give(self, order: str) -> Future[str]:
+        """Ask for one of ORDERS. Any thread may."""
         answer: Future[str] = Future()
         self._waiting.put((order, answer))
         return answer

@@ -20,6 +20,8 @@ QTable = Mapping[int, Mapping[int, float]]
 
 @dataclass(frozen=True)
 class Policy:
+    """A Q table, with the task that numbers its states and actions."""
+
     task: Task
     table: QTable
 
@@ -59,6 +61,7 @@ class Policy:
 
 
 def save_policy(policy: Policy, path: Path) -> None:
+    """Atomically, as JSON. Raises InputError."""
     rows = {
         state: {action: value for action, value in sorted(row.items()) if value}
         for state, row in sorted(policy.table.items())

@@ -40,6 +40,7 @@ def read_policy(path: Path, task: Task | None = None) -> Policy:
 
 
 def describe_state(task: Task, placed: Placed) -> str:
+    """Such as 'state 3 (red at 3)'."""
     where = ", ".join(f"{color} at {label}" for color, label in placed.items())
     return f"state {task.state(placed)} ({where or 'the start'})"
 

@@ -19,6 +19,8 @@ WHEEL_JOINTS = ("wheel_left_joint", "wheel_right_joint")
 
 @dataclass(frozen=True)
 class Joint:
+    """One joint of the URDF."""
+
     parent: str
     child: str
     origin: Array
@@ -30,6 +32,8 @@ class Joint:
 
 @dataclass(frozen=True)
 class Drive:
+    """The base's wheels and limits."""
+
     wheel_radius_m: float
     wheel_separation_m: float
     wheel_speed_m_s: float
@@ -39,6 +43,7 @@ class Drive:
 
     @property
     def turn_speed_rad_s(self) -> float:
+        """The fastest turn on the spot."""
         return 2 * self.wheel_speed_m_s / self.wheel_separation_m
 
     def wheel_speeds(self, linear: float, angular: float) -> tuple[float, float]:
@@ -55,6 +60,8 @@ class Drive:
 
 @dataclass(frozen=True)
 class OdometrySpec:
+    """The odometry's rate and errors."""
+
     rate_hz: float
     scale_error: float
     noise: float
@@ -62,6 +69,8 @@ class OdometrySpec:
 
 @dataclass(frozen=True)
 class CameraSpec:
+    """The camera's frames and lens."""
+
     width: int
     height: int
     rate_hz: float
@@ -70,11 +79,14 @@ class CameraSpec:
 
     @property
     def focal_px(self) -> float:
+        """The focal length, in pixels."""
         return self.width / 2 / math.tan(self.horizontal_fov_rad / 2)
 
 
 @dataclass(frozen=True)
 class LidarSpec:
+    """The lidar's beams, range and noise."""
+
     beams: int
     rate_hz: float
     range_min_m: float
@@ -85,6 +97,8 @@ class LidarSpec:
 
 @dataclass(frozen=True)
 class RobotModel:
+    """All that is known of the robot before it runs."""
+
     joints: dict[str, Joint]
     footprint: Rectangle  # base, wheels and camera, in base_footprint
     arm_outline: Rectangle  # with every joint at zero, as a simulation starts
@@ -108,6 +122,7 @@ class RobotModel:
 
 @functools.cache
 def robot_model() -> RobotModel:
+    """From the URDF and specs.yaml."""
     urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
     specs = yaml.safe_load(rerack_config.ROBOT_SPECS.read_bytes())
     joints = {joint.attrib["name"]: _read_joint(joint) for joint in urdf.findall("joint")}

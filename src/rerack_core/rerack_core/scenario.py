@@ -32,6 +32,8 @@ SCENARIO_FILE = FileKind.starting("a scenario", rb"(?im)(?=.*^robot *:)(?=.*^goa
 
 @dataclass(frozen=True)
 class Obstacle:
+    """A fixed box on the floor, with its length, width and height."""
+
     pose: Pose
     size: tuple[float, float, float]
 
@@ -47,6 +49,8 @@ class Physics:
 
 @dataclass(frozen=True)
 class Scenario:
+    """A world at its start, and the goal in it."""
+
     robot: Pose
     dumbbells: dict[str, Pose]
     blocks: dict[int, Pose]
@@ -59,6 +63,7 @@ class Scenario:
 
     @property
     def task(self) -> Task:
+        """What a learner may know of it: the colours and the labels."""
         return Task.of(self.dumbbells, self.blocks)
 
 
@@ -119,6 +124,8 @@ def load_scenario(path: Path | str = rerack_config.COURSE_SCENARIO) -> Scenario:
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:
+    """Atomically. Raises InputError."""
+
     def plain(pose: Pose) -> dict[str, float]:
         return {name: float(value) for name, value in pose._asdict().items()}
 

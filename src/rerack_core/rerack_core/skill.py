@@ -78,6 +78,8 @@ class Touch(Goal):
 
 
 class FloorPoint(NamedTuple):
+    """A point of the map frame, in metres."""
+
     x: float
     y: float
 
@@ -136,6 +138,8 @@ GOALS: tuple[type[Goal], ...] = (Perceive, NavigateToBlock, Pick, Place)
 
 
 class Code(enum.IntEnum):
+    """How a skill ended. docs/mission.md explains each."""
+
     OK = 0
     CANCELLED = 1
     BAD_GOAL = 2
@@ -205,6 +209,8 @@ class Belief:
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a goal ended, and what the robot then believed."""
+
     code: Code
     message: str = ""
     belief: Belief | None = None  # None when no skill server answered

@@ -27,12 +27,16 @@ LINES_A_ROW = 3  # with the empty ones
 
 
 class Row(NamedTuple):
+    """The cells of a row, and the line of the file where it starts."""
+
     line: int
     cells: list[str]
 
 
 @dataclass(frozen=True)
 class Table:
+    """The rows below a header."""
+
     file: Path
     header: Row  # in lower case, with words joined by "_": "Length (mm)" is "length_mm"
     rows: list[Row]  # each as long as the header
@@ -126,6 +130,7 @@ def text_of(path: Path, content: bytes) -> str:
 
 
 def fail(path: Path, row: Row, problem: str) -> NoReturn:
+    """Raise an InputError that names the row's line."""
     raise InputError(f"{path}, line {row.line}: {problem}")
 
 

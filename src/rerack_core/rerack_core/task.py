@@ -18,6 +18,8 @@ def is_reachable(placed: Placed) -> bool:
 
 
 class Move(NamedTuple):
+    """One dumbbell taken to one block."""
+
     color: str
     block: int
 
@@ -25,9 +27,11 @@ class Move(NamedTuple):
         return f"{self.color} to block {self.block}"
 
     def is_legal(self, placed: Placed) -> bool:
+        """Whether the dumbbell is unmoved and the block is free."""
         return self.color not in placed and self.block not in placed.values()
 
     def after(self, placed: Placed) -> dict[str, int]:
+        """The arrangement that it leads to."""
         return {**placed, self.color: self.block}
 
 
@@ -48,6 +52,7 @@ class Task:
 
     @classmethod
     def of(cls, colors: Iterable[str], labels: Iterable[int]) -> "Task":
+        """With the colours and labels in the order that numbers them."""
         return cls(tuple(sorted(colors, key=list(COLORS).index)), tuple(sorted(labels)))
 
     def __str__(self) -> str:
@@ -60,6 +65,7 @@ class Task:
 
     @property
     def action_count(self) -> int:
+        """One for each dumbbell and block."""
         return len(self.colors) * len(self.labels)
 
     def state(self, placed: Placed) -> int:
@@ -71,14 +77,17 @@ class Task:
         )
 
     def placed(self, state: int) -> dict[str, int]:
+        """The arrangement that has this number."""
         base = len(self.labels) + 1
         ranks = {color: state // base**i % base for i, color in enumerate(self.colors)}
         return {color: self.labels[rank - 1] for color, rank in ranks.items() if rank}
 
     def action(self, move: Move) -> int:
+        """The move's number."""
         return len(self.labels) * self.colors.index(move.color) + self.labels.index(move.block)
 
     def move(self, action: int) -> Move:
+        """The move that has this number."""
         color, block = divmod(action, len(self.labels))
         return Move(self.colors[color], self.labels[block])
 

@@ -66,6 +66,7 @@ class PolicyFile:
 
 
 def save_policy(path: Path, recipe: Recipe, arrays: Arrays) -> None:
+    """Atomically. Raises InputError."""
     if sum(array.nbytes for array in arrays.values()) > 0.99 * LIMIT_BYTES:
         raise InputError(f"{path}: past the limit of {LIMIT_BYTES:,} bytes. Train a smaller one.")
     header = {

@@ -6,6 +6,7 @@ from rerack_core.commands import whole_number
 
 
 def add_buffer(parser: argparse.ArgumentParser) -> None:
+    """The option --buffer."""
     parser.add_argument(
         "--buffer",
         type=whole_number(0),
@@ -16,6 +17,7 @@ def add_buffer(parser: argparse.ArgumentParser) -> None:
 
 
 def add_planning(parser: argparse.ArgumentParser) -> None:
+    """The options that say what the planner sees, and how hard it tries."""
     parser.add_argument(
         "--lookahead",
         type=whole_number(0),

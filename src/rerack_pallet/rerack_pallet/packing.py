@@ -13,6 +13,8 @@ TOO_LARGE, TOO_HEAVY, NO_ROOM, NOT_REACHED = "too large", "too heavy", "no room"
 
 
 class Move(NamedTuple):
+    """A planner's choice."""
+
     slot: int  # which of the boxes at hand
     place: Floats  # in the form of `surface`
 
@@ -22,6 +24,8 @@ Planner = Callable[[Stack, Sequence[Item], Sequence[Item]], Move | None]
 
 
 class Packed(NamedTuple):
+    """One box in its place."""
+
     number: int  # of the box in its order, from 0
     pallet: int
     placement: Placement
@@ -29,6 +33,8 @@ class Packed(NamedTuple):
 
 @dataclass(frozen=True)
 class Packing:
+    """What came of one order."""
+
     pallet: Size
     boxes: Sequence[Box]
     packed: list[Packed]  # in the order of placing
@@ -46,11 +52,13 @@ class Packing:
 
     @property
     def utilisation(self) -> float:
+        """The share of the pallets' volume that is filled."""
         volume = sum(self.boxes[packed.number].size.volume for packed in self.packed)
         return volume / (len(self.pallets) * self.pallet.volume)
 
     @property
     def height(self) -> float:
+        """Of the tallest stack."""
         return max((place.z + place.height for _, _, place in self.packed), default=0.0)
 
     @property

@@ -16,6 +16,7 @@ SMALLEST, LARGEST = 1e-6, 1e9  # of any size or weight
 
 
 def named(text: str) -> str | None:
+    """The known pallet that this text names, if any."""
     name = re.sub(r"[\s_-]|(inch|in)$", "", text.lower().replace("\N{MULTIPLICATION SIGN}", "x"))
     name = ALIASES.get(name, name)
     return name if name in NAMED_MM else None

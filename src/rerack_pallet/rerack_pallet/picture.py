@@ -45,6 +45,7 @@ def draw_pallet(pallet: Size, packed: Sequence[Packed], caption: str = "") -> Im
 
 
 def side_by_side(pictures: Sequence[Image.Image]) -> Image.Image:
+    """One picture of them all."""
     columns = math.ceil(len(pictures) ** 0.5)
     sheet = Image.new("RGB", (PIXELS * columns, PIXELS * -(-len(pictures) // columns)), "white")
     for k, picture in enumerate(pictures):

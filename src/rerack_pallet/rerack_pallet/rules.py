@@ -19,6 +19,8 @@ LIMIT_ORDER = 5_000  # boxes
 
 
 class Size(NamedTuple):
+    """The extents along x, y and z."""
+
     length: float
     width: float
     height: float
@@ -128,4 +130,5 @@ def draw_boxes(
 
 
 def draw_sequence(rng: np.random.Generator, setting: int) -> list[Box]:
+    """The boxes of one benchmark episode."""
     return [Box(*row) for row in draw_boxes(rng, (SEQUENCE_LENGTH,), setting == 3).tolist()]

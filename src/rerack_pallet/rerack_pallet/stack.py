@@ -40,6 +40,8 @@ def _ticks(length: float, digits: int, rounding: str) -> float:
 
 
 class Stack:
+    """The boxes on one pallet, and where another may go."""
+
     def __init__(self, pallet: Size, stability: Stability) -> None:
         self._digits = 9 - math.floor(math.log10(max(pallet)))
         self.room = Size(*(_ticks(side, self._digits, ROUND_FLOOR) for side in pallet))

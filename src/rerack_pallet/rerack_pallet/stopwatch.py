@@ -11,6 +11,8 @@ from numba.core import event
 
 
 class Stopwatch(event.Listener):
+    """Adds up the wall and CPU time spent within `running`."""
+
     def __init__(self) -> None:
         self._times_s = np.zeros(2)
         self._depth = 0

@@ -52,6 +52,7 @@ class RosBody:
         create_wall_timer(node, 0.5, self._review_feeds)
 
     def sense(self) -> Readings:
+        """The latest of each sensor."""
         view = self._detector.view
         if view is not None and view is not self._published_view:
             self._published_view = view
@@ -66,6 +67,7 @@ class RosBody:
         )
 
     def act(self, command: Command) -> None:
+        """Publish a command."""
         velocity = command.linear_m_s, command.angular_rad_s
         # At rest, leave the watchdog's input to other sources.
         if any(velocity) or self._moving:

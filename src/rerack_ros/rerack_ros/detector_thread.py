@@ -24,6 +24,7 @@ class DetectorThread:
         threading.Thread(target=self._work, name="detector", daemon=True).start()
 
     def show(self, stamp_s: float, image: Image, intrinsics: Intrinsics) -> None:
+        """Hand over a frame, in place of any that is waiting."""
         with self._arrived:
             self._frame = stamp_s, image, intrinsics
             self._arrived.notify()

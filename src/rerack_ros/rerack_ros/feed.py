@@ -32,6 +32,7 @@ class Feed(Generic[T]):
         self._heard_s, self._warned = time.monotonic(), False
 
     def review(self) -> None:
+        """Follow the publishers, and warn once of a silence."""
         self.match_publishers()
         if time.monotonic() - self._heard_s > SILENCE_WARNING_S and not self._warned:
             self._warned = True
@@ -40,6 +41,7 @@ class Feed(Generic[T]):
             )
 
     def match_publishers(self) -> None:
+        """Take frames reliably if every publisher offers that."""
         # Best effort hears everyone but loses most images, so go reliable when all offer it.
         # Small messages are better lost than waited for.
         if self._type not in (Image, CompressedImage):

@@ -15,6 +15,8 @@ from rerack_skills.gesture.skill import GestureHost
 
 
 class GestureNode(RerackNode):
+    """Steps the hand's physics in real time."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__("gesture", **options)
         settings = self.settings
@@ -50,6 +52,7 @@ class GestureNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(GestureNode)
 
 

@@ -58,6 +58,7 @@ class RerackNode(Node):
         """Called if it is told again before it has halted."""
 
     def is_halted(self) -> bool:
+        """Whether all that `halt` began is done."""
         return True
 
 
@@ -72,6 +73,7 @@ def needing(apt_package: str) -> Iterator[None]:
 
 
 def now_s(node: Node) -> float:
+    """On the node's clock, which may be simulated."""
     return node.get_clock().now().nanoseconds / 1e9
 
 

@@ -13,6 +13,8 @@ from rerack_ros.skill_server import SkillServer
 
 
 class PalletNode(RerackNode):
+    """Keeps one pallet's state."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__("pallet", **options)
         settings = self.settings
@@ -37,6 +39,7 @@ class PalletNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(PalletNode)
 
 

@@ -33,6 +33,7 @@ class ActionSkills:
         self._calls: list[ActionCall] = []
 
     def client_for(self, kind: type[Goal]) -> ActionClient:
+        """The client of that goal's action, made on first use."""
         if (name := action_name(kind)) not in self._clients:
             self._clients[name] = ActionClient(self.node, action_type(kind), name)
         return self._clients[name]
@@ -47,9 +48,11 @@ class ActionSkills:
 
     @property
     def is_idle(self) -> bool:
+        """Whether every goal has ended."""
         return all(call.poll() is not None for call in self._calls)
 
     def missing(self) -> list[str]:
+        """The needed servers that are not there yet."""
         return [
             f"a server for {self.node.resolve_topic_name(name)}"
             for name, client in self._needed.items()

@@ -66,9 +66,11 @@ class SkillServer:
 
     @property
     def is_idle(self) -> bool:
+        """Whether no goal is running."""
         return not self._jobs
 
     def update(self) -> None:
+        """Pass on cancels, feedback and outcomes."""
         time_s = now_s(self._node)
         for job in self._jobs:
             if job.handle.is_cancel_requested:
@@ -84,6 +86,7 @@ class SkillServer:
                 job.handle.publish_feedback(action_type(job.kind).Feedback(activity=job.feedback))
 
     def cancel_all(self, cause: str) -> None:
+        """The cause is logged."""
         for job in self._jobs:
             self._cancel(job, cause)
 

@@ -119,6 +119,7 @@ class SkillsNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(SkillsNode)
 
 

@@ -15,6 +15,8 @@ STOP_REPEATS = 25
 
 
 class WatchdogNode(RerackNode):
+    """Stops the base when its commands or its scans grow stale."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__("watchdog", **options)
         self._gate = Gate()
@@ -55,6 +57,7 @@ class WatchdogNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(WatchdogNode)
 
 

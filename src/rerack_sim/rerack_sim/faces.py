@@ -14,6 +14,7 @@ OVERSAMPLING = 4
 
 
 def draw_face(text: str, font_file: Path) -> Image.Image:
+    """A block's side, with a digit."""
     side = SIDE_PX * OVERSAMPLING
     glyph = Image.new("L", (2 * side, 2 * side))
     font = ImageFont.truetype(str(font_file), side // 2)
@@ -22,6 +23,7 @@ def draw_face(text: str, font_file: Path) -> Image.Image:
 
 
 def draw_tag_face(label: int) -> Image.Image:
+    """A block's side, with an ArUco tag."""
     ink = ~tag_cells(label).repeat(SIDE_PX, axis=0).repeat(SIDE_PX, axis=1)
     return _face_with(Image.fromarray(ink).convert("L"))
 

@@ -29,6 +29,8 @@ Script = Iterator[bool]
 
 @dataclass
 class Impairments:
+    """What is wrong with the sensors and the wheels at the moment."""
+
     camera_out: bool = False
     lidar_out: bool = False
     traction: tuple[float, float] = (1.0, 1.0)  # the share of each wheel's turning that moves it
@@ -107,11 +109,13 @@ def blocked_path(stage: Stage, rng: np.random.Generator) -> Script:
 
 
 def camera_outage(stage: Stage, rng: np.random.Generator) -> Script:
+    """No frames for a while."""
     yield from _wait(stage, rng.uniform(0, 20))
     yield from _impair(stage, OUTAGE_S, camera_out=True)
 
 
 def lidar_outage(stage: Stage, rng: np.random.Generator) -> Script:
+    """No scans for a while."""
     yield from _wait(stage, rng.uniform(0, 20))
     yield from _impair(stage, OUTAGE_S, lidar_out=True)
 

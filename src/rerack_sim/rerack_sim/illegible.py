@@ -21,6 +21,8 @@ COVER_WIDTH_M, COVER_HEIGHT_M, COVER_FROM_BLOCK_M = (0.1, 0.3), (0.5, 0.9), (1.2
 
 @dataclass(frozen=True)
 class IllegibleWorld:
+    """A scenario, with the faces that make its digits hard to read."""
+
     scenario: Scenario
     faces: dict[int, Path]
     hardships: dict[int, tuple[str, ...]]

@@ -102,10 +102,12 @@ LAYOUTS: dict[str, Callable[[int], Scenario]] = {
 
 
 def has_room_for_dumbbell(world: Scenario, pose: Pose) -> bool:
+    """Whether one could stand there and leave the world solvable."""
     return _has_room(world, _square(pose, DUMBBELL.width_m), BETWEEN_DUMBBELLS_M)
 
 
 def has_room_for_obstacle(world: Scenario, size: tuple[float, float, float], pose: Pose) -> bool:
+    """Whether it could stand there and leave the world solvable."""
     outline = Rectangle(pose, size[0], size[1])
     return _has_room(world, outline, PASSAGE_M) and float(outline.distance(world.robot.xy)) > 0.4
 

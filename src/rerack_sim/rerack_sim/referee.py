@@ -29,6 +29,8 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class DumbbellTruth:
+    """A dumbbell's true place, tilt and speed."""
+
     x: float
     y: float
     tilt_rad: float
@@ -36,6 +38,8 @@ class DumbbellTruth:
 
 
 class Referee:
+    """Judges a mission from true poses and contacts."""
+
     def __init__(self, scenario: Scenario) -> None:
         self._goal = scenario.goal
         self._fronts = {

@@ -25,6 +25,8 @@ class Mistake:
 
 
 class RewardReferee:
+    """Knows the goal, and pays for arrangements."""
+
     def __init__(self, scenario: Scenario, seed: int = 0) -> None:
         self._goal, self._rules, self._seed = scenario.goal, scenario.reward, seed
         self._task = scenario.task

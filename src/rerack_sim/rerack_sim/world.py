@@ -63,16 +63,19 @@ class Solid:
 
 
 def quaternion_of(yaw: float, roll: float = 0.0) -> Quaternion:
+    """For a turn about the vertical, with w first."""
     cos, sin = math.cos(yaw / 2), math.sin(yaw / 2)
     upright, tipped = math.cos(roll / 2), math.sin(roll / 2)
     return cos * upright, cos * tipped, sin * tipped, sin * upright
 
 
 def dumbbell_name(color: str) -> str:
+    """Its model's name in both simulators."""
     return f"{color}_dumbbell"
 
 
 def texture_of(label: int, is_tagged: bool) -> Path:
+    """The picture on a block's sides."""
     return rerack_config.TEXTURES / (f"tag_{label}.png" if is_tagged else f"{label}.png")
 
 

@@ -39,7 +39,7 @@ from rerack_skills.stepper import STAND_STILL, Done, SkillError, Steps
 
 # The robot stands still while a reading is older than this, and gives up after SILENCE_S.
 STALE_S = {"odometry": 0.45, "joint states": 0.45, "lidar": 0.45, "camera": 3.0}
-SILENCE_S = 6.0
+SILENCE_S = 6.0  # long enough to ride out an outage of a few seconds
 ODOMETRY_ORIGIN = Pose()
 
 
@@ -94,6 +94,7 @@ class SkillHost:
 
     @property
     def belief(self) -> Belief | None:
+        """What the robot has sensed; None before its first readings."""
         return self.robot.belief() if self.robot else None
 
     @property
@@ -110,6 +111,7 @@ class SkillHost:
                 run.steps = None
 
     def start(self, goal: Goal) -> Call:
+        """The goal runs from the next step on, unless it is refused."""
         call = Call(goal)
         running = next((run.call.goal for run in self._runs if not run.call.is_cancelled), None)
         if type(goal) not in self.skills:
@@ -122,6 +124,7 @@ class SkillHost:
         return call
 
     def step(self, readings: Readings) -> Command:
+        """Take in the readings, and give the running skill's next command."""
         if self.robot is None and readings.odometry and readings.joints:
             origin = self._origin or readings.odometry.pose
             self.robot = Robot(readings.odometry, readings.joints, origin, *self._settings)

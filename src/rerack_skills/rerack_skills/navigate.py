@@ -12,7 +12,7 @@ from rerack_skills.goals import named_prop
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
-DOCKING_RUN_M = 0.25
+DOCKING_RUN_M = 0.25  # the straight end of an approach, in which the base lines up
 
 
 def navigate_to_block(robot: Robot, goal: NavigateToBlock) -> Steps[str]:

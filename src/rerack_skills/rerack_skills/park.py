@@ -12,7 +12,7 @@ from rerack_skills.stepper import Steps
 
 # ROBOTIS's own pose at exit, as nearly as the URDF's limits allow.
 PARKED = np.array([0.0, -1.75, 1.35, 0.69])
-BASE_STOPS_S = 0.5
+BASE_STOPS_S = 0.5  # from top speed
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from rerack_skills.mapping.viewpoints import next_viewpoint
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
-SEARCH_DEADLINE_S = 400.0
+SEARCH_DEADLINE_S = 400.0  # time to look from all of the search area
 # At the top speed a thing is in only two or three frames, and a search must not miss it.
 SEARCH_TURN_SHARE = 0.7
-SAME_PLACE_M = 0.5
+SAME_PLACE_M = 0.5  # glimpses nearer together than this are of one thing
 
 
 def perceive(robot: Robot, goal: Perceive) -> Steps[str]:

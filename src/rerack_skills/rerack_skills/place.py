@@ -15,10 +15,10 @@ from rerack_skills.robot import UNKNOWN_LOAD, Robot
 from rerack_skills.stepper import SkillError, Steps, together, until
 
 ASIDE = 0  # in place of a block's number
-ASIDE_ROOM_M = 0.7
+ASIDE_ROOM_M = 0.7  # so that the robot can still pass, and dock there later
 # Far enough that the base can turn round without its tail touching the dumbbell.
 BACK_AWAY_M = 0.14
-ON_THE_SPOT_M = 0.12
+ON_THE_SPOT_M = 0.12  # well inside what the referee allows
 CHECK_S = 7.0  # time for two frames from the slowest camera that the skills accept
 
 

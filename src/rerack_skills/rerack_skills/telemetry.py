@@ -11,12 +11,14 @@ from rerack_core.evidence import Snapshot, Surroundings
 from rerack_core.geometry import Pose
 from rerack_skills.robot import Robot
 
-PERIOD_S = 0.2
-SCAN_LIFE_S = 1.0
+PERIOD_S = 0.2  # one scan
+SCAN_LIFE_S = 1.0  # an older scan is not shown, so that an outage can be seen
 JPEG_QUALITY = 70
 
 
 class Telemetry:
+    """Makes a snapshot of each frame, and the map a few times a second."""
+
     def __init__(self) -> None:
         self._view: View | None = None
         self._told_s = -math.inf

@@ -21,7 +21,7 @@ from rerack_skills.robot import Robot
 from rerack_skills.skill import Skill
 from rerack_skills.stepper import Done, SkillError, Steps
 
-DEADLINE_S = 60.0
+DEADLINE_S = 60.0  # unless the skill names its own
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ def open_page(url: str) -> bool:
 
 
 def wait_until_open(server: Server) -> None:
+    """Give the browser a moment to load the page."""
     deadline = time.monotonic() + OPENING_S
     while not server.open_pages and time.monotonic() < deadline:
         time.sleep(POLL_S)

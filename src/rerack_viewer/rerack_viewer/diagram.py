@@ -18,6 +18,7 @@ CHECK_WIDTH_IN, SKILL_WIDTH_IN = 1.4, 1.95  # at the least, to leave room for fe
 
 
 def shape_of(rows: Iterable[TreeRow]) -> Shape:
+    """What decides the tree's drawing, without its statuses."""
     return tuple((row.depth, row.kind, row.name) for row in rows)
 
 

@@ -23,6 +23,8 @@ _dumps = functools.partial(json.dumps, separators=(",", ":"), allow_nan=False)
 
 
 class Frames:
+    """Makes what a page is sent for a moment of the history."""
+
     def __init__(self, history: History) -> None:
         self._history = history
         self._sent: dict[str, object] = {}

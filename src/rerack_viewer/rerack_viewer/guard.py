@@ -22,6 +22,8 @@ HEADERS = {
 
 
 class Guard:
+    """Decides which requests the server answers."""
+
     def __init__(self, host: str, address: str) -> None:
         """`host` is what the user asked to listen on, and `address` what that resolved to."""
         self._is_local = ipaddress.ip_address(address).is_loopback
@@ -38,6 +40,7 @@ class Guard:
                 )
 
     def refusal(self, request: web.Request, *, needs_token: bool) -> str:
+        """Why a request is not answered, or nothing."""
         host = request.headers.get("Host", "").lower()
         if not self._is_own(host):
             return "This is not the viewer's host name. Use the address that Rerack printed."

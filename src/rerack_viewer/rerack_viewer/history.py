@@ -17,6 +17,8 @@ TRAIL_STEP_M = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """One event of the history."""
+
     time_s: float
     load: Callable[[], Event]
 

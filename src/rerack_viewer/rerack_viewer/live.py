@@ -20,6 +20,8 @@ GRAPH = "ROS 2 graph"  # a title
 
 @dataclass
 class Live:
+    """A session, with any server and recorder that follow it."""
+
     session: Session = field(default_factory=Session)
     server: "Server | None" = None
     recorder: "Recorder | None" = None

@@ -20,6 +20,7 @@ SMALL_TASK_STATES = 1000
 
 
 def tree_panel(progress: Progress, time_s: float) -> Data:
+    """As the page is sent it."""
     return {
         "time_s": time_s,
         "robot_time_s": progress.robot_time_s,
@@ -32,10 +33,12 @@ def tree_panel(progress: Progress, time_s: float) -> Data:
 
 
 def verdict_panel(verdict: Verdict, _: float) -> Data:
+    """As the page is sent it."""
     return {"success": verdict.success, "reason": verdict.reason, "collisions": verdict.collisions}
 
 
 def camera_panel(snapshot: Snapshot, time_s: float) -> Data:
+    """As the page is sent it."""
     return {
         "time_s": time_s,
         "jpeg": base64.b64encode(snapshot.jpeg).decode(),
@@ -44,6 +47,7 @@ def camera_panel(snapshot: Snapshot, time_s: float) -> Data:
 
 
 def map_panel(seen: Surroundings, time_s: float) -> Data:
+    """As the page is sent it."""
     ranges = np.array(seen.ranges, dtype=float)
     angles = seen.first_angle_rad + seen.angle_step_rad * np.arange(len(ranges))
     hit = (ranges >= max(seen.range_min_m, 1e-3)) & (ranges <= seen.range_max_m)

@@ -12,6 +12,8 @@ from rerack_viewer.live import GRAPH, watching
 
 
 class ViewerNode(RerackNode):
+    """Serves until the node ends."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__("viewer", **options)
         settings, self._stack = self.settings, ExitStack()
@@ -32,6 +34,7 @@ class ViewerNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(ViewerNode)
 
 

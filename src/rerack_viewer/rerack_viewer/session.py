@@ -13,6 +13,8 @@ RESTART_S = 1.0  # a stamp this much older than the last of its kind comes from 
 
 
 class Sink(Protocol):
+    """Takes a session's events, each with its time on the timeline."""
+
     def add(self, time_s: float, event: Event) -> None: ...
 
     def warn(self, notice: str) -> None: ...

@@ -26,6 +26,7 @@ def filming(path: Path) -> Iterator[Callable[[Image, View, Progress], None]]:
 
 
 def compose(scene: Image, view: View, progress: Progress) -> Image:
+    """One picture of the video: the scene, the camera and the tree's leaves."""
     picture = np.full((HEIGHT, SCENE_WIDTH + PANEL_WIDTH, 3), 30, dtype=np.uint8)
     picture[:, :SCENE_WIDTH] = cv2.resize(scene, (SCENE_WIDTH, HEIGHT))
     picture[: HEIGHT // 2, SCENE_WIDTH:] = cv2.resize(

@@ -8,6 +8,7 @@ from rerack_gym.gesture.options import add_hand
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     summary = "Time every feature, small and large, beside its baseline. This is the default."
     parser = add_command(commands, "all", summary, run)
     for option, choices in (("--feature", MODULE_OF), ("--interface", INTERFACES)):
@@ -19,6 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from dataclasses import asdict
 
     from rerack_bench.everything.table import as_table

@@ -40,6 +40,8 @@ Call = Callable[[Given, ExitStack], Work]
 
 @dataclass(frozen=True)
 class Command:
+    """A way that is timed as a whole process."""
+
     words: Callable[[Given], Sequence[object]]
     program: tuple[str, ...] = ("-m", "rerack_cli")  # for Python to run
 
@@ -56,8 +58,10 @@ class Feature:
 
     @property
     def sizes(self) -> list[int]:
+        """The small input's and the large one's."""
         return sorted({self.small, GROWTH * self.small})
 
 
 def feature_named(name: str) -> Feature:
+    """Imports only that feature's module."""
     return importlib.import_module(f"{__package__}.features.{MODULE_OF[name]}").FEATURES[name]

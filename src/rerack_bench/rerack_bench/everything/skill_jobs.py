@@ -20,6 +20,8 @@ Robots = Iterator[tuple["SkillHost", "EmbeddedBody"]]
 
 @dataclass(frozen=True)
 class SkillJob:
+    """The goals to send, and the body that they move."""
+
     skills: SkillClient
     goals: Sequence[Goal]
     step: Callable[[], float]  # advances the body, and gives the seconds that it lived through
@@ -44,12 +46,14 @@ class _Robots:
 
 
 def on_bodies(goals: Sequence[Goal], robots: Robots, stack: ExitStack) -> SkillJob:
+    """A job in which each goal gets a robot of its own."""
     relay = _Robots(robots)
     stack.enter_context(relay.closing)
     return SkillJob(relay, goals, relay.step)
 
 
 def both_ways(make: Callable[[Given, ExitStack], SkillJob]) -> dict[str, Call]:
+    """The job in this process, and through its action."""
     return {"python": partial(_in_process, make), "ros": partial(_by_action, make)}
 
 

@@ -9,6 +9,7 @@ HEADINGS = ("Feature", "Through", "Small", "Large", "Peak", "Speed-up")
 
 
 def as_table(timings: Sequence[Timing]) -> str:
+    """With a line below it for each way that did not run."""
     rows = [HEADINGS, *(row for timing in timings for row in _rows(timing))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, tuple("-" * width for width in widths))

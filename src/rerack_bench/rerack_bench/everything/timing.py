@@ -24,12 +24,16 @@ DEADLINE_S = 1800
 
 
 class Sample(NamedTuple):
+    """One timed run."""
+
     seconds: float
     peak_mb: float | None
 
 
 @dataclass
 class Timing:
+    """One feature's results."""
+
     feature: str
     unit: str
     sizes: list[int]
@@ -42,6 +46,7 @@ class Timing:
 
 
 def time_feature(name: str, interfaces: Sequence[str], seed: int, hand: Path | None) -> Timing:
+    """Time it through these interfaces, and beside its baseline."""
     with tempfile.TemporaryDirectory(prefix="rerack-") as scratch:
         timing, inputs, ways = _apart(_prepare, name, seed, Path(scratch), hand and hand.absolute())
         for way in (way for way in ways if way in (*interfaces, BASELINE)):

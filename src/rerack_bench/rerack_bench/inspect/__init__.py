@@ -16,6 +16,7 @@ from rerack_core.commands import (
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "inspect", "Read small, dim or partly hidden digits.", run)
     parser.add_argument(
         "--worlds",
@@ -37,6 +38,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.inspect.trials import Tally, compare
     from rerack_skills.vision import make_detector
 

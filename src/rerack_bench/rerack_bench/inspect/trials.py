@@ -28,6 +28,8 @@ TWO_TURNS_S = 10.0  # the least that turning gets, however quick Inspect was
 
 @dataclass(frozen=True)
 class Tally:
+    """What came of reading some labels. Tallies add up."""
+
     labels: int = 0
     wrong: int = 0
     unknown: int = 0
@@ -58,6 +60,7 @@ def compare(
 def trial(
     world: IllegibleWorld, skill: Skill, budget_s: float, detector: Detector, seed: int
 ) -> Tally:
+    """Read every block of one world by this skill."""
     scenario, host = world.scenario, SkillHost(skills={Inspect: skill})
     places = scenario.robot.to_local([pose.xy for pose in scenario.blocks.values()])
     places += np.random.default_rng(seed).normal(0, PLACE_ERROR_M, places.shape)

@@ -6,6 +6,7 @@ from rerack_core.commands import Commands, Result, add_command, add_seed, whole_
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "learn", "Compare the learners' moves, time and errors.", run)
     parser.add_argument(
         "--seeds",
@@ -20,6 +21,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.learn import measure
 
     # First, as it fails at once on a machine without ROS.

@@ -26,6 +26,8 @@ RULES = {
 
 
 class Row(NamedTuple):
+    """One kind of learning, summed up over its runs."""
+
     name: str
     runs: int
     mean_moves: float
@@ -62,6 +64,7 @@ def large_rows(seed: int) -> Iterator[Row]:
 
 
 def peak_memory_mb() -> float:
+    """Of this process so far."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

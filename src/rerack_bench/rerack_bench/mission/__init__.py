@@ -21,6 +21,7 @@ LIMIT_BYTES = 500_000_000  # of a user's tree, policy or model
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "mission", "Run whole missions in many seeded worlds.", run)
     parser.add_argument(
         "--worlds",
@@ -60,6 +61,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.mission import report, runs, sweep
     from rerack_bench.sweeps.workers import Workers
     from rerack_core.errors import InputError

@@ -35,6 +35,8 @@ def write(runs: list[Run], folder: Path) -> dict[str, Any]:
 
 
 def as_table(summary: dict[str, Any], folder: Path) -> str:
+    """The summary, with the command that replays each troubled run."""
+
     def shown(key: str, style: str, factor: float = 1.0) -> str:
         return "none" if summary[key] is None else style.format(summary[key] * factor)
 

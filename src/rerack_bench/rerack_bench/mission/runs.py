@@ -37,6 +37,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Run:
+    """One mission's figures."""
+
     case: Case
     success: bool  # the referee's word
     tree_succeeded: bool

@@ -7,6 +7,7 @@ from rerack_core.commands import Commands, Result, add_command, add_reader, add_
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "see", "Score the detector on rendered frames", bench_see)
     add_seed(parser)
     add_reader(parser)
@@ -34,6 +35,7 @@ def register(commands: Commands) -> None:
 
 
 def bench_see(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.see.comparison import compare, describe
     from rerack_gym.digits.fonts import font_families, own_fonts
     from rerack_skills.vision import make_detector

@@ -20,6 +20,7 @@ BATCH = 100  # frames in memory. Rendering between single frames would empty the
 def compare(
     detector: Detector, families: Sequence[Sequence[Path]], seed: int, frames: int, peer_frames: int
 ) -> dict[str, Any]:
+    """The figures for --json."""
     peers = {name: make() for name, make in PEERS.items()} if peer_frames else {}
     shared = {i * frames // peer_frames for i in range(peer_frames)}
     stream = islice(render_frames(families, seed), frames)
@@ -57,6 +58,7 @@ def _against(peer: Sequence[Trial], ours: Sequence[Trial]) -> dict[str, Any]:
 
 
 def describe(figures: Mapping[str, Any]) -> str:
+    """A line for our detector, and one for each peer."""
     lines = [f"rerack: {_line(figures)}"]
     for name, peer in figures["peers"].items():
         ratios = f"{peer['speedup']:.0f} times ours ({peer['cpu_speedup']:.0f} by CPU time)"

@@ -34,6 +34,8 @@ NOISE = (1.0, 3.0)  # levels of 255
 
 @dataclass(frozen=True)
 class Frame:
+    """A picture, and what it truly shows."""
+
     image: Image
     sights: list[Sight]
 

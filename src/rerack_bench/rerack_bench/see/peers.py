@@ -13,11 +13,13 @@ from rerack_skills.vision.easyocr_reader import load_easyocr
 
 
 def stock_easyocr() -> Detector:
+    """Raises MissingPartError."""
     ocr = load_easyocr(detector=True)
     return lambda image: _digits(ocr.readtext(image))
 
 
 def stock_rapidocr() -> Detector:
+    """Raises MissingPartError."""
     try:
         from rapidocr import RapidOCR
 

@@ -28,6 +28,7 @@ def run_trials(
     frames: Sequence[Frame],
     least_overlap: float,
 ) -> list[Trial]:
+    """A detection counts if it overlaps the true box by `least_overlap`."""
     trials = []
     for frame in frames:
         wall, cpu = time.perf_counter(), time.process_time()
@@ -59,6 +60,7 @@ def judge(
 
 
 def summary(trials: Sequence[Trial]) -> dict[str, Any]:
+    """The counts, and the median times."""
     found = [sight.is_mark for trial in trials for sight in trial.found]
     readable = found + [sight.is_mark for trial in trials for sight in trial.missed]
     return {

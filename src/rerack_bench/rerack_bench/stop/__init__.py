@@ -6,6 +6,7 @@ from rerack_core.commands import Commands, Result, add_command, whole_number
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "stop", "Time Ctrl-C on sim.launch.py, in mid-drive.", run)
     parser.add_argument(
         "--rounds", type=whole_number(1), default=5, metavar="N", help="(default: %(default)s)"
@@ -13,6 +14,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.stop.rounds import time_a_stop
 
     # From the first turn into Nav2's first drive.

@@ -31,11 +31,15 @@ Figures = dict[str, Any]
 
 
 class Training(NamedTuple):
+    """One seed's job."""
+
     train: Callable[[argparse.Namespace], Result]
     args: argparse.Namespace
 
 
 class Trained(NamedTuple):
+    """One seed's result."""
+
     seed: int
     figures: Figures
     files: dict[str, bytes]  # of a run that was made on another machine

@@ -12,11 +12,14 @@ from rerack_bench.sweeps.pool import ONE_THREAD, Done, Job, processes
 
 @dataclass(frozen=True)
 class Workers:
+    """Where jobs run."""
+
     count: int = 1
     cluster: str | None = None  # a Dask scheduler's address; the count is then the cluster's
 
     @classmethod
     def of(cls, args: argparse.Namespace, cores_a_job: int = 1) -> "Workers":
+        """From --jobs and --cluster."""
         return cls(args.jobs or max(1, (os.cpu_count() or 1) // cores_a_job), args.cluster)
 
     def run(self, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:

@@ -9,6 +9,7 @@ PARTS = ("live", "ros", "recording")
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "view", "Time the web viewer and its recordings", bench_view)
     add_seed(parser)
     parser.add_argument(
@@ -27,6 +28,7 @@ def register(commands: Commands) -> None:
 
 
 def bench_view(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bench.view import graph, live, replay
     from rerack_bringup.installation import require_ros
     from rerack_bringup.learning import learn, say

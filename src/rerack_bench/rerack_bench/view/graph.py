@@ -18,6 +18,7 @@ START_TIMEOUT_S = 60.0
 
 
 def measure(browser: Any, policy: Policy) -> dict[str, float]:
+    """The delays in milliseconds, and the time to open the page."""
     from std_srvs.srv import Trigger
 
     from rerack_ros import topics

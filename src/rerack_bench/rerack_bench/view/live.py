@@ -34,6 +34,8 @@ class Stopwatch:
 def measure(
     browser: Any, scenario: Scenario, policy: Policy, seed: int, seconds: int
 ) -> dict[str, float]:
+    """The pages' delays, and what watching costs the mission."""
+
     def run(page_count: int) -> tuple[float, list[float], list[float]]:
         """Gives the wall time for a second of the robot's, the pages' delays and their openings."""
         ticks: list[tuple[float, float]] = []

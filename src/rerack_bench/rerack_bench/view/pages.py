@@ -18,6 +18,7 @@ new MutationObserver(() => {
 
 
 def new_page(browser: Any) -> Any:
+    """A tab that notes when it paints each tree."""
     page = browser.new_page(viewport=LAPTOP)
     page.add_init_script(SPY)
     return page
@@ -37,6 +38,7 @@ def sightings(page: Any) -> list[tuple[float, float]]:
 
 
 def delays_ms(name: str, delays_s: Sequence[float]) -> dict[str, float]:
+    """Their count, median and worst, under keys that start with `name`."""
     return {
         f"{name}_count": len(delays_s),
         f"{name}_median_ms": 1000 * statistics.median(delays_s),

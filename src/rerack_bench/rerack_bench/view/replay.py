@@ -31,6 +31,7 @@ class Tape(list[tuple[float, Event]]):
 
 
 def measure(browser: Any, scenario: Scenario, policy: Policy, seed: int) -> dict[str, float]:
+    """The recordings' sizes, and the time and memory to open the long one."""
     with tempfile.TemporaryDirectory() as scratch:
         short, long = Path(scratch, "one.mcap"), Path(scratch, "ten.mcap")
         return {

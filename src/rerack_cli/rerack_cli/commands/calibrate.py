@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "calibrate", "Fit colour ranges to your dumbbells", calibrate)
     parser.add_argument(
         "samples",
@@ -29,6 +30,7 @@ def register(commands: Commands) -> None:
 
 
 def calibrate(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_core.files import check_writable
     from rerack_skills.vision import calibration, color_ranges
     from rerack_skills.vision.pictures import load_picture

@@ -7,6 +7,7 @@ from rerack_core.commands import Commands, Result, add_command, whole_number
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "doctor", "Check this machine and the running robot", doctor)
     parser.add_argument(
         "--robot",
@@ -24,6 +25,7 @@ def register(commands: Commands) -> None:
 
 
 def add_graph_options(parser: argparse.ArgumentParser) -> None:
+    """The options of a command that reads a running robot's sensors."""
     parser.add_argument("--compressed", action="store_true", help="use the compressed frames")
     add_where(parser)
 
@@ -37,6 +39,7 @@ def add_where(parser: argparse.ArgumentParser) -> None:
 
 
 def doctor(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_bringup.doctor import check_machine, check_robot
     from rerack_ros.doctor import is_healthy, report
     from rerack_ros.doctor.versions import check_numpy

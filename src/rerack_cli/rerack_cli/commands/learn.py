@@ -26,6 +26,7 @@ PROGRESS_FILE = Path("learning-progress.json")
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "learn", "Learn from reward where each dumbbell belongs.", run)
     add_scenario(parser)
     parser.add_argument(
@@ -75,6 +76,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_core.course.export import check_exportable, export_course_files
     from rerack_core.policy import save_policy
     from rerack_core.scenario import load_scenario

@@ -8,6 +8,7 @@ from rerack_pallet.options import add_planning
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "pack", "Stack a list of boxes on pallets", pack)
     parser.add_argument(
         "boxes",
@@ -68,6 +69,7 @@ def register(commands: Commands) -> None:
 
 
 def pack(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_cli.packing import pack_file
 
     return pack_file(args)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "plan", "Print the moves that a policy or Q table makes.", run)
     parser.add_argument(
         "policy",
@@ -27,6 +28,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_core.policy_files import load_policy
 
     return _check(args.policy, args.check) if args.check else _listing(load_policy(args.policy))

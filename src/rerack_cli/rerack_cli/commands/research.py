@@ -25,6 +25,7 @@ class LazyParser(argparse.ArgumentParser):
 
 
 def register(commands: Commands) -> None:
+    """Add the commands, as yet without their options."""
     for name, summary, fill in (
         ("train", "Train a learned part", _add_trainers),
         ("eval", "Score a trained policy", _add_evaluators),

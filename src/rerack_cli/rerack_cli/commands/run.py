@@ -32,6 +32,7 @@ SLOWEST = 0.1
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "run", "Carry out the mission in a simulator.", run)
     add_scenario(parser)
     parser.add_argument(
@@ -69,6 +70,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_core.policy_files import load_policy
     from rerack_core.scenario import load_scenario
     from rerack_viewer.live import watching

@@ -13,6 +13,7 @@ from rerack_core.files import PNG, make_folder, replacing
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "see", "Find dumbbells and digits in pictures", see)
     parser.add_argument("images", nargs="+", metavar="IMAGE", help="a picture file")
     add_reader(parser)
@@ -26,6 +27,7 @@ def register(commands: Commands) -> None:
 
 
 def see(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from PIL import Image as Picture
 
     from rerack_skills.vision import annotate, make_detector

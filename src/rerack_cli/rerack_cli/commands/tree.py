@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "tree", "Print the mission tree, or save it as SVG.", run)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="save it as an .svg")
     add_tree(parser)
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_behaviors.mission import outline
     from rerack_core.files import SVG, replacing
     from rerack_viewer.diagram import draw_svg, shape_of

@@ -20,6 +20,7 @@ Serving = tuple["Server", Callable[[], object]]  # and what waits for the next t
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "view", "Replay a recording, or watch the ROS 2 graph.", run)
     parser.add_argument(
         "recording",
@@ -33,6 +34,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_viewer.browser import open_page
 
     with ExitStack() as stack:

@@ -14,6 +14,7 @@ COURSE_FILE = FileKind.starting("a table of numbers", rb"-?\d")
 
 
 def check_exportable(task: Task, folder: Path) -> None:
+    """Call it before learning. Raises InputError if the export would be refused."""
     if task.state_count > LIMIT_STATES:
         raise InputError(
             f"{folder}: the course's files hold at most {LIMIT_STATES:,} states, and {task} has "

@@ -10,6 +10,7 @@ from rerack_core.task import Placed, RewardRules, Task
 
 
 def make_learner(task: Task, rules: RewardRules, settings: Settings) -> Learner:
+    """A new one, of the method that the settings name."""
     method = ClassicLearner if settings.method == "classic" else ReplayLearner
     return method(task, rules, settings)
 

@@ -21,6 +21,7 @@ LEARNING_RATE = 4e-3
 def draw_examples(
     families: Sequence[Sequence[Path]], count: int, seed: int, report: Callable[[str], None]
 ) -> tuple[Image, NDArray[np.int64]]:
+    """Patches, and for each the classes that count as right."""
     patches = np.empty((count, PATCH_ROWS, PATCH_COLUMNS, 2), np.uint8)
     answers = np.empty((count, 2), np.int64)
     for i, example in enumerate(islice(examples(families, seed), count)):

@@ -25,6 +25,8 @@ MOST_NOISE = 4.0
 
 @dataclass(frozen=True)
 class Scene:
+    """A drawn picture, with the truth about its mark."""
+
     image: Image
     ink: Box  # all of it, hidden or not
     hidden: float  # the part of the ink that something covers

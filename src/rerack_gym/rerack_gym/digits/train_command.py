@@ -12,6 +12,7 @@ from rerack_core.files import replacing
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "digits", "Train the built-in digit reader", train_digits)
     add_seed(parser)
     parser.add_argument(
@@ -42,6 +43,7 @@ def register(commands: Commands) -> None:
 
 
 def train_digits(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     require_extra("train", "training")
     from rerack_gym.digits.fit import draw_examples, fit
     from rerack_gym.digits.fonts import font_families, own_fonts

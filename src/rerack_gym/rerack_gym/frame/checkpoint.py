@@ -9,12 +9,14 @@ from rerack_core.archives import Arrays
 
 
 def state_of(thing: Any) -> Any:
+    """What a checkpoint holds of something that a run keeps."""
     if isinstance(thing, np.random.Generator):
         return thing.bit_generator.state
     return thing if isinstance(thing, np.ndarray | dict | list) else thing.state_dict()
 
 
 def restore(thing: Any, state: Any) -> None:
+    """Put a state back, in place."""
     if isinstance(thing, np.random.Generator):
         thing.bit_generator.state = state
     elif isinstance(thing, np.ndarray | list):
@@ -47,6 +49,7 @@ def pack(state: Any, arrays: Arrays) -> Any:
 
 
 def unpack(packed: Any, arrays: Arrays) -> Any:
+    """The reverse of `pack`."""
     match packed:
         case {"dict": pairs}:
             return dict(unpack(pairs, arrays))

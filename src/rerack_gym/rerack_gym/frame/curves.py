@@ -14,6 +14,8 @@ LOG_FILE = FileKind.starting("a TensorBoard log", rb".{0,40}brain\.Event")
 
 
 class Curves:
+    """Each figure's values, step by step."""
+
     def __init__(self, folder: Path, series: Series) -> None:
         """The log starts again from `series`, as a killed run logged past its checkpoint."""
         from tensorboard.summary.writer.event_file_writer import EventFileWriter
@@ -27,6 +29,7 @@ class Curves:
                 self.add(name, step, value)
 
     def add(self, name: str, step: int, value: float) -> None:
+        """Log one value."""
         from tensorboard.compat.proto.event_pb2 import Event
         from tensorboard.plugins.scalar.summary_v2 import scalar_pb
 
@@ -40,6 +43,7 @@ class Curves:
         self._log.close()
 
     def plot(self, path: Path, title: str, unit: str, logarithmic: Collection[str]) -> None:
+        """A panel for each figure, as a PNG."""
         from matplotlib.figure import Figure
 
         figure = Figure(figsize=(7, 1 + 2.2 * len(self.series)), constrained_layout=True)

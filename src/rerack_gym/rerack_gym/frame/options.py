@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
+    """Those of every task's `rerack train`."""
     add_seed(parser)
     parser.add_argument(
         "-o",
@@ -36,6 +37,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_evaluation_options(parser: argparse.ArgumentParser, episodes: int) -> None:
+    """Those of every task's `rerack eval`."""
     add_seed(parser)
     add_policy(parser)
     parser.add_argument(
@@ -49,6 +51,7 @@ def add_evaluation_options(parser: argparse.ArgumentParser, episodes: int) -> No
 
 
 def add_video(parser: argparse.ArgumentParser) -> None:
+    """The option --video."""
     parser.add_argument("--video", type=Path, metavar="FILE", help="film the policy, as an .mp4")
 
 

@@ -48,6 +48,7 @@ class TrainingRun:
 
     @property
     def cpu_time_s(self) -> float:
+        """Spent on this run."""
         return time.process_time() - self._cpu_zero_s
 
     def keep(self, **things: Any) -> int:
@@ -80,6 +81,7 @@ class TrainingRun:
             self.checkpoint()
 
     def checkpoint(self) -> None:
+        """Save all that is kept, now."""
         started_s = time.perf_counter()
         arrays: Arrays = {}
         header = {

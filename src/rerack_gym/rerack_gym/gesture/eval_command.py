@@ -9,6 +9,7 @@ from rerack_gym.gesture.options import add_controller, add_data, add_hand, filmi
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "gesture", "Score the hand's policy", evaluate_gesture)
     add_data(parser, "to score against (default: the seven gestures)")
     add_controller(parser)
@@ -20,6 +21,7 @@ def register(commands: Commands) -> None:
 
 
 def evaluate_gesture(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_gym.gesture.hand import Hand
     from rerack_gym.gesture.scoring import commanded_errors, pose_errors
     from rerack_skills.gesture.controller import choose_controller

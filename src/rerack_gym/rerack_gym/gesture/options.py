@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def add_hand(parser: argparse.ArgumentParser) -> None:
+    """The option --hand."""
     parser.add_argument(
         "--hand",
         type=Path,
@@ -22,10 +23,12 @@ def add_hand(parser: argparse.ArgumentParser) -> None:
 
 
 def add_data(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """The option --data."""
     parser.add_argument("--data", type=Path, metavar="CSV", help=f"a gesture file {purpose}")
 
 
 def add_controller(parser: argparse.ArgumentParser) -> None:
+    """The option --controller."""
     parser.add_argument(
         "--controller", metavar="FILE.py:NAME", help="a controller of your own, or MODULE:NAME"
     )

@@ -9,6 +9,7 @@ from rerack_gym.gesture.options import add_controller, add_data, add_hand
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Fill in the command's parser."""
     handle_with(parser, gesture)
     parser.add_argument(
         "signs", nargs="*", metavar="SIGN", help="such as yes or middle-finger (default: all)"
@@ -27,6 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def gesture(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_gym.gesture.hand import Hand
     from rerack_skills.gesture.controller import choose_controller, find_signs
     from rerack_skills.gesture.playing import LIMIT_STEPS, STEPS, play

@@ -14,6 +14,7 @@ LEAST_ROLLOUT, TRIES, LIMIT_PPO_KEYFRAMES = 1024, 32, 1000
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "gesture", "Train the hand's policy", train_gesture)
     parser.add_argument(
         "--method", choices=UPDATES, default="bc", help="cloning, or PPO (default: bc)"
@@ -40,6 +41,7 @@ def register(commands: Commands) -> None:
 
 
 def train_gesture(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_skills.gesture.keyframes import DEFAULT_FILE, load_keyframes
     from rerack_skills.gesture.policy import TASK, digest_of
 

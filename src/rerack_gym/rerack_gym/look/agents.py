@@ -29,6 +29,7 @@ class Coder:
         self._memories = np.zeros(count, self._coding.MEMORY)
 
     def forget(self, which: NDArray[np.intp]) -> None:
+        """Clear the memories of these rows, whose episodes start again."""
         self._memories[which] = 0
 
     def encode(self, observations: ArrayLike) -> Floats:
@@ -51,11 +52,13 @@ def load_agent(version: int, path: Path | None = None) -> AgentMaker:
 
 
 def trained_agent(version: int, actor: Network, count: int) -> Agent:
+    """An agent for `count` episodes at once."""
     coder = Coder(version, count)
     return lambda observations: coder.decode(actor(coder.encode(observations)))
 
 
 def baseline_agent(version: int, name: str, count: int) -> Agent:
+    """One of BASELINES, for `count` episodes at once."""
     if name == "random":
         rng = np.random.default_rng(0)
         return lambda _: rng.uniform(-1, 1, (count, 2)).astype(np.float32)

@@ -60,4 +60,5 @@ class Canvas:
 
 
 def color_of(belief: float) -> Color:
+    """The colour that a picture shows a belief in."""
     return tuple(round(a + belief * (b - a)) for a, b in zip(UNSEEN, KNOWN, strict=True))

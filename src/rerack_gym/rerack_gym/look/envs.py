@@ -115,6 +115,7 @@ class LookVectorEnv(VectorEnv[Any, Any, Any]):
 
 
 def picture_of(worlds: Worlds, index: int) -> Any:
+    """One world of the batch, from above."""
     return version_of(worlds.version).picture.draw(worlds.truths[index])
 
 

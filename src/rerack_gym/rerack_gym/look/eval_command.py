@@ -27,6 +27,7 @@ COLUMNS = {
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "look", "Score a look policy against the baselines.", run)
     add_rules(parser)
     parser.add_argument("--targets", type=int, metavar="N", help="(default: drawn by the rules)")
@@ -36,6 +37,7 @@ def register(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from functools import partial
 
     from rerack_gym.look import scoring

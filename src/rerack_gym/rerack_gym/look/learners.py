@@ -48,6 +48,7 @@ class Practice(LookVectorEnv):
 
 
 def train(version: int, method: str, run: TrainingRun) -> Network:
+    """By ppo or sac. Gives the actor."""
     model = (_ppo if method == "ppo" else _sac)(version, run.recipe.seed)
     episodes = Episodes(version, RECORDED_EPISODES, RECORDED_SEED + run.recipe.seed)
 

@@ -20,6 +20,8 @@ FILMED_EPISODES = 3
 
 @dataclass(frozen=True)
 class Episodes:
+    """A seeded set of episodes."""
+
     version: int
     count: int
     seed: int
@@ -47,15 +49,18 @@ class Scores:
 
 
 def play(episodes: Episodes, make_agent: AgentMaker) -> Scores:
+    """Play every episode to its end."""
     starts = range(0, episodes.count, BATCH)
     return Scores(*np.hstack([_play(episodes.start(first, BATCH), make_agent) for first in starts]))
 
 
 def standard_error(values: Array) -> float:
+    """Of their mean."""
     return float(values.std() / math.sqrt(max(1, len(values) - 1)))
 
 
 def film(episodes: Episodes, make_agent: AgentMaker, add_picture: Callable[[Image], None]) -> None:
+    """The first few episodes."""
     for first in range(min(FILMED_EPISODES, episodes.count)):
         worlds, agent = episodes.start(first, 1), make_agent(1)
         while not worlds.ended[0]:

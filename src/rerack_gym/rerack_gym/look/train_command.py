@@ -10,6 +10,7 @@ STEPS = {"ppo": 1500 * 32_768, "sac": 1_000_000}  # PPO learns after each 32,768
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "look", "Learn to steer to where targets can be read.", run)
     add_rules(parser)
     parser.add_argument("--method", choices=STEPS, default="ppo", help="(default: ppo)")
@@ -23,6 +24,7 @@ def register(commands: Commands) -> None:
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
+    """The option --rules."""
     parser.add_argument(
         "--rules",
         choices=RULES,
@@ -32,6 +34,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from functools import partial
 
     from rerack_gym.look.agents import trained_agent

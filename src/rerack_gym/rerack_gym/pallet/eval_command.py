@@ -11,6 +11,7 @@ BASELINES = ("sac", "dbl", "hm")
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "pallet", "Score online packing", evaluate_pallet)
     add_setting(parser)
     add_planning(parser)
@@ -19,6 +20,7 @@ def register(commands: Commands) -> None:
 
 
 def evaluate_pallet(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_gym.pallet.scoring import Benchmark
     from rerack_pallet.planners import make_planner
     from rerack_pallet.stopwatch import announcing_compilation

@@ -12,6 +12,7 @@ VIDEO_RATE_HZ = 4
 
 
 def add_setting(parser: argparse.ArgumentParser) -> None:
+    """The option --setting."""
     parser.add_argument(
         "--setting",
         choices=("1", "2", "3", "original", "real"),
@@ -21,6 +22,7 @@ def add_setting(parser: argparse.ArgumentParser) -> None:
 
 
 def film(packing: "Packing", add_picture: "Callable[[Image], None]") -> None:
+    """The stack as it grows, box by box."""
     import numpy as np
 
     from rerack_pallet.picture import draw_pallet

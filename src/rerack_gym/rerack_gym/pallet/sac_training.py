@@ -69,6 +69,7 @@ class Agent(nn.Module):
         return (critic_loss + actor_loss + weight_loss).mean()
 
     def follow(self) -> None:
+        """Move the target critics a little towards the critics."""
         for target, newest in zip(
             self.targets.parameters(), self.critics.parameters(), strict=True
         ):

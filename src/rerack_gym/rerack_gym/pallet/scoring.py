@@ -21,12 +21,15 @@ from rerack_pallet.stopwatch import Stopwatch
 
 @dataclasses.dataclass(frozen=True)
 class Benchmark:
+    """One setting's seeded sequences."""
+
     setting: str  # "1", "2", "3", "original" or "real"
     seed: int
     buffer: int = 1
     lookahead: int = 1
 
     def play(self, planner: Planner, episode: int, stopwatch: Stopwatch | None = None) -> Packing:
+        """Pack one of them."""
         rng = np.random.default_rng([self.seed, 2, episode])  # training's is [seed, 1]
         if self.setting == "real":
             (boxes, pallet), rules = draw_order(rng), Rules()

@@ -22,6 +22,7 @@ SCORED = 50  # sequences, after training
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "pallet", "Train a policy for online packing", train_pallet)
     add_setting(parser)
     parser.add_argument(
@@ -42,6 +43,7 @@ def register(commands: Commands) -> None:
 
 
 def train_pallet(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_gym.pallet.scoring import Benchmark
     from rerack_pallet.planners import make_planner
     from rerack_pallet.task import TASK

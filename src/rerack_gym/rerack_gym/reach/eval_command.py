@@ -23,6 +23,7 @@ OPTIONS = {
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "reach", "Score a reach policy", evaluate_reach)
     add_variant(parser)
     parser.add_argument(
@@ -35,11 +36,13 @@ def register(commands: Commands) -> None:
 
 
 def add_variant(parser: argparse.ArgumentParser) -> None:
+    """The options that choose a task."""
     for name, (choices, meaning) in OPTIONS.items():
         parser.add_argument(f"--{name}", choices=choices, help=f"{meaning} (default: {choices[0]})")
 
 
 def variant_of(args: argparse.Namespace) -> "Variant":
+    """The task that the options choose. Raises InputError."""
     from rerack_skills.reach.variant import ROBOT, Variant
 
     try:
@@ -49,11 +52,13 @@ def variant_of(args: argparse.Namespace) -> "Variant":
 
 
 def report_progress(done: int, total: int) -> None:
+    """On stderr, now and then."""
     if done % 50 == 0:
         print(f"  scored {done:,} of {total:,}", file=sys.stderr)
 
 
 def evaluate_reach(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     if args.skill:
         return _evaluate_skill(args)
     from rerack_gym.reach.evaluation import evaluate

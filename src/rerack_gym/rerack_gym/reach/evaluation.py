@@ -19,6 +19,7 @@ PAUSE_PICTURES = 5
 
 
 def make_env(variant: Variant) -> ReachScene:
+    """The environment of this task."""
     if variant == ROBOT:
         return ManipulatorReachEnv("rgb_array")
     return ReachEnv(variant.touch, variant.prop, variant.control, "rgb_array")

@@ -15,6 +15,8 @@ LEAST_SPREAD = 0.02  # so that a feature which has hardly moved yet is not blown
 
 
 class Dense(nn.Module):
+    """Our body: two layers on a frame's standardised features."""
+
     size = WIDTH
 
     def __init__(self) -> None:
@@ -26,6 +28,7 @@ class Dense(nn.Module):
         )
 
     def standardise(self, samples: Tensor) -> None:
+        """Give each feature mean 0 and spread 1 over these samples."""
         self.mean.copy_(samples.mean(0))
         self.gain.copy_((samples.var(0, correction=0) + LEAST_SPREAD**2).rsqrt())
 
@@ -39,6 +42,8 @@ class Dense(nn.Module):
 
 
 class Convolutional(nn.Module):
+    """The original's body: three convolutions on a frame's pixels."""
+
     size = CONVOLVED_SIZE
 
     def __init__(self) -> None:
@@ -58,6 +63,8 @@ class Convolutional(nn.Module):
 
 
 class QNetwork(nn.Module):
+    """A body, an LSTM if `lstm_size` is not 0, and a head."""
+
     def __init__(self, body: Dense | Convolutional, lstm_size: int) -> None:
         super().__init__()
         self.body = body

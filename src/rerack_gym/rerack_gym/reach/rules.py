@@ -12,6 +12,8 @@ NEWEST_WEIGHT = 0.7  # in the smoothed approach, which pays 1 for each metre
 
 
 class Ending(enum.Enum):
+    """How an episode ends."""
+
     WIN = "win"
     WRONG_PART = "wrong part"
     FLOOR = "floor"

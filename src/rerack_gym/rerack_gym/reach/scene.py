@@ -145,6 +145,7 @@ class ReachScene(gymnasium.Env[Image, np.int64], ABC):
 def viewpoint(
     target: tuple[float, float, float], distance_m: float, azimuth_deg: float, elevation_deg: float
 ) -> mujoco.MjvCamera:
+    """A spectator's camera that looks at `target`."""
     camera = mujoco.MjvCamera()
     camera.lookat, camera.distance = target, distance_m
     camera.azimuth, camera.elevation = azimuth_deg, elevation_deg

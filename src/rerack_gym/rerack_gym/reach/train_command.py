@@ -16,6 +16,7 @@ from rerack_gym.reach.eval_command import (
 
 
 def register(commands: Commands) -> None:
+    """Add the command and its options."""
     parser = add_command(commands, "reach", "Learn from pixels to touch a prop", train_reach)
     add_variant(parser)
     parser.add_argument(
@@ -42,6 +43,7 @@ def register(commands: Commands) -> None:
 
 
 def train_reach(args: argparse.Namespace) -> Result:
+    """Carry the command out. Raises InputError."""
     from rerack_gym.reach.evaluation import evaluate
     from rerack_gym.reach.settings import ORIGINAL, settings_for
     from rerack_skills.reach.policy import TASK, Policy

@@ -34,6 +34,7 @@ ALL_MOVES = 600
 def draw_hands(
     rng: np.random.Generator, shape: tuple[int, ...], turns: int, masses: bool
 ) -> Floats:
+    """Random boxes of the benchmarks, with the columns of a hand."""
     return np.insert(draw_boxes(rng, shape, masses), [3, 4], [turns, np.inf], axis=-1)
 
 
@@ -52,6 +53,8 @@ class Choices(NamedTuple):
 
 @dataclass
 class Bins:
+    """The state of each bin: its height map, and its boxes' loads."""
+
     rule: int  # one of statics'
     maps: Integers
     stacks: Floats  # each with a row to spare; without rows where loads do not matter

@@ -21,6 +21,7 @@ MOST_AHEAD = 40
 
 
 def is_on_grid(stack: Stack, hand: Sequence[Item]) -> bool:
+    """Whether the pallet is a cube, and all sizes are whole tenths of its side."""
     cell = stack.room.length / moves.SIDE
     if len(set(stack.room)) > 1 or not cell or cell % 1:
         return False

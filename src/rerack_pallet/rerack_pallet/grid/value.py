@@ -61,4 +61,5 @@ def _thread_pools() -> Any:
 
 
 def free_volume(rows: Floats) -> Floats:
+    """In cells, from each row of features."""
     return rows[:, features.FREE : features.RIM].sum(axis=1)

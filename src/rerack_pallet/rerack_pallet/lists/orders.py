@@ -12,6 +12,8 @@ LIMIT_BOXES = 500_000
 
 @dataclass
 class Order:
+    """Boxes that are packed together, in the sequence in which they come."""
+
     name: str
     boxes: list[Box] = field(default_factory=list)
     pallet: str | None = None  # as the file names it
@@ -19,6 +21,8 @@ class Order:
 
 @dataclass(frozen=True)
 class BoxList:
+    """All that a file lists."""
+
     orders: list[Order]
     unit: str | None  # of length, if the file says
     ignored: tuple[str, ...] = ()  # columns that were not understood
@@ -39,6 +43,7 @@ def fault_in(box: Box) -> str | None:
 
 
 def past_limit(in_order: float, in_file: float) -> str | None:
+    """What is wrong with so many boxes, or nothing."""
     if in_order > LIMIT_ORDER:
         return f"past the limit of {LIMIT_ORDER:,} boxes in an order. Split the order."
     if in_file > LIMIT_BOXES:

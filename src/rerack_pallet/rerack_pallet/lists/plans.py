@@ -18,6 +18,8 @@ Plan = dict[str, Any]
 
 
 def plan_of(name: str, packing: Packing) -> Plan:
+    """A packing as plain values, for --json and the plan's files."""
+
     def identity(number: int) -> dict[str, Any]:
         label = packing.boxes[number].name
         return {"index": number, "name": label} if label else {"index": number}
@@ -43,6 +45,7 @@ def plan_of(name: str, packing: Packing) -> Plan:
 
 
 def write_json(path: Path, plans: Sequence[Plan]) -> None:
+    """The plans, with their format's version."""
     path.write_text(json.dumps({"format": FORMAT, "version": VERSION, "orders": plans}) + "\n")
 
 

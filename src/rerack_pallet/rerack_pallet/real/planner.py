@@ -22,6 +22,8 @@ MISFIT_COST = 10.0
 
 @dataclass(frozen=True)
 class RealPlanner:
+    """Plans for boxes and pallets of any size, by the prices of a place's traits."""
+
     prices: Floats  # of each trait
     effort: int
 

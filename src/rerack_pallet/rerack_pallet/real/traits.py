@@ -36,6 +36,7 @@ RECENT = 32  # the boxes that count as typical
 
 
 def scale_of(items: Sequence[Item]) -> float:
+    """The size of these boxes, which traits are measured against."""
     recent = items[-RECENT:]
     return float(sum(item.size.volume for item in recent) / len(recent)) ** (1 / 3)
 

@@ -7,6 +7,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of one check."""
+
     check: str
     status: Literal["ok", "warning", "failed"]  # only a failure keeps the robot from starting
     detail: str
@@ -14,10 +16,12 @@ class Finding:
 
 
 def is_healthy(findings: Iterable[Finding]) -> bool:
+    """Whether no check failed."""
     return all(finding.status != "failed" for finding in findings)
 
 
 def report(findings: Iterable[Finding]) -> str:
+    """A line for each, and one for any remedy."""
     lines = []
     for finding in findings:
         status = finding.status.upper() if finding.status == "failed" else finding.status

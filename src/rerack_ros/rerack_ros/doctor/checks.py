@@ -11,6 +11,8 @@ from rerack_ros.doctor.observation import Observation, Topic
 
 
 class Sensor(NamedTuple):
+    """What one sensor must achieve."""
+
     least_hz: float
     oldest_s: float
     remedy: str  # for its silence, on hardware
@@ -41,6 +43,7 @@ FRAMES = ("base_footprint", "base_scan", "end_effector_link")
 
 
 def diagnose(seen: Observation) -> list[Finding]:
+    """Make every check."""
     return [
         *(_check_sensor(seen, role) for role in SENSORS),
         *_check_quality_of_service(seen),

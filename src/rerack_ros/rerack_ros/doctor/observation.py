@@ -7,6 +7,8 @@ from rerack_core.body import Intrinsics, Scan
 
 
 class Endpoint(NamedTuple):
+    """A publisher or a subscriber."""
+
     node: str
     type_name: str
     is_reliable: bool
@@ -14,6 +16,8 @@ class Endpoint(NamedTuple):
 
 @dataclass
 class Topic:
+    """Who is on a topic, and its latest messages' stamps."""
+
     name: str
     publishers: list[Endpoint] = field(default_factory=list)
     subscribers: list[Endpoint] = field(default_factory=list)  # other than the probe
@@ -24,6 +28,8 @@ class Topic:
 
 @dataclass
 class Observation:
+    """All that the checks go by."""
+
     is_simulated: bool
     # By role: odometry, joints, lidar, camera, intrinsics, clock, base, arm and gripper.
     topics: dict[str, Topic]

@@ -49,6 +49,8 @@ def examine(
 
 
 class Probe:
+    """Subscribes to the robot's topics, and notes what comes."""
+
     def __init__(self, node: Node, robot: str | None, *, compressed: bool) -> None:
         self._node, self._robot = node, robot
         image_type, image_topic, self._decode = frame_source(compressed)
@@ -72,6 +74,7 @@ class Probe:
         self._manager: Any = None
 
     def observe(self) -> Observation:
+        """What has been seen so far."""
         for feed in self._feeds:
             feed.match_publishers()
         for topic in self._seen.topics.values():

@@ -7,6 +7,7 @@ from rerack_ros.doctor import Finding
 
 
 def check_numpy() -> Finding:
+    """Humble's packages work only with NumPy 1."""
     version = importlib.metadata.version("numpy")
     if os.environ.get("ROS_DISTRO") == "humble" and not version.startswith("1."):
         return Finding(

@@ -111,6 +111,7 @@ class ControllersNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(ControllersNode)
 
 

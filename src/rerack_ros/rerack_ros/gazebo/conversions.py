@@ -26,12 +26,15 @@ from rerack_ros.gazebo.contacts import Contact, Contacts
 
 
 class Conversion(NamedTuple):
+    """Between one ROS type and one of Gazebo's."""
+
     ros_type: Any
     gz_type: Any
     convert: Callable[[Any], Any]
 
 
 def stamp_ns(message: Any) -> int:
+    """Of one of Gazebo's messages."""
     stamp = message.header.stamp
     return stamp.sec * 10**9 + stamp.nsec
 

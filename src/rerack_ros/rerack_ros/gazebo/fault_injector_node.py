@@ -116,6 +116,7 @@ class FaultInjectorNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(FaultInjectorNode)
 
 

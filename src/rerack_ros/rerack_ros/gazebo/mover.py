@@ -14,6 +14,7 @@ TIMEOUT_S = 10
 
 
 def bridged_mover(node: Node) -> Mover:
+    """Through ros_gz_bridge's service."""
     from ros_gz_interfaces.srv import SetEntityPose
 
     client = node.create_client(SetEntityPose, SET_POSE)
@@ -32,6 +33,7 @@ def bridged_mover(node: Node) -> Mover:
 
 
 def direct_mover() -> Mover:
+    """Through Gazebo's Python bindings."""
     from gz import transport14
     from gz.msgs11.boolean_pb2 import Boolean
     from gz.msgs11.pose_pb2 import Pose

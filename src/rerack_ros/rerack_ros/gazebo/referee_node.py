@@ -72,6 +72,8 @@ class RefereeNode(RerackNode):
 
 
 def follow_contacts(node: RerackNode, referee: Referee) -> None:
+    """Tell the referee of Gazebo's contacts, from now on."""
+
     def on_contacts(throttle: Throttle, serialized: bytes) -> None:
         if throttle.passes(header_stamp_ns(serialized)):
             message = deserialize_message(serialized, Contacts)
@@ -98,6 +100,7 @@ def _truth(message: Odometry) -> DumbbellTruth:
 
 
 def main() -> None:
+    """The node's whole process."""
     run(RefereeNode)
 
 

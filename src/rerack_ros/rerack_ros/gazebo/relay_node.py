@@ -13,6 +13,8 @@ QUEUE = 10  # ros_gz_bridge's
 
 
 class RelayNode(RerackNode):
+    """Passes on each topic of the table."""
+
     def __init__(self) -> None:
         super().__init__("relay")
         self._gazebo = transport14.Node()
@@ -43,6 +45,7 @@ class RelayNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(RelayNode)
 
 

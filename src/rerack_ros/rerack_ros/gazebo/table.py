@@ -14,6 +14,8 @@ SET_POSE = "/world/rerack/set_pose"
 
 @dataclass(frozen=True)
 class Route:
+    """One topic, and the way that it goes."""
+
     ros_topic: str
     gz_topic: str
     ros_type: str
@@ -23,6 +25,7 @@ class Route:
 
 
 def read_routes(path: Path = TOPIC_TABLE) -> list[Route]:
+    """Every row of a table."""
     return [
         Route(
             ros_topic=row.get("topic_name") or row["ros_topic_name"],

@@ -74,6 +74,7 @@ class GripperNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(GripperNode)
 
 

@@ -86,6 +86,7 @@ def _camera_messages() -> dict[str, Any]:
 
 
 def main() -> None:
+    """The node's whole process."""
     run(StandInsNode)
 
 

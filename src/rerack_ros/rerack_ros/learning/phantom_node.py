@@ -39,6 +39,7 @@ class PhantomNode(RerackNode):
 
 
 def main() -> None:
+    """The node's whole process."""
     run(PhantomNode)
 
 

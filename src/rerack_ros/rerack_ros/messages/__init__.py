@@ -6,10 +6,12 @@ from builtin_interfaces.msg import Time
 
 
 def seconds_of(stamp: Time) -> float:
+    """A stamp as a number."""
     return stamp.sec + stamp.nanosec / 1e9
 
 
 def stamp_of(time_s: float) -> Time:
+    """A number as a stamp."""
     sec, nanosec = divmod(round(time_s * 1e9), 10**9)
     return Time(sec=sec, nanosec=nanosec)
 

@@ -33,6 +33,7 @@ LONGEST_RANGE_M = 8.0
 
 
 def scan_of(message: sensor.LaserScan) -> Scan:
+    """Read it from its message."""
     ranges = np.array(message.ranges, dtype=float)
     angles = message.angle_min + message.angle_increment * np.arange(len(ranges))
     stamp_s = seconds_of(message.header.stamp)
@@ -40,6 +41,7 @@ def scan_of(message: sensor.LaserScan) -> Scan:
 
 
 def odometry_of(message: nav.Odometry) -> Odometry:
+    """Read it from its message."""
     position, q = message.pose.pose.position, message.pose.pose.orientation
     yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
     twist, stamp_s = message.twist.twist, seconds_of(message.header.stamp)
@@ -56,12 +58,14 @@ def fill_odometry(message: nav.Odometry, odometry: Odometry) -> None:
 
 
 def joints_of(message: sensor.JointState) -> JointStates:
+    """Read it from its message."""
     pairs = zip(message.name, message.position, strict=False)
     positions = {name: position for name, position in pairs if math.isfinite(position)}
     return JointStates(seconds_of(message.header.stamp), positions)
 
 
 def image_of(message: sensor.Image) -> Image:
+    """Read it from its message."""
     if message.encoding not in _ENCODINGS:
         raise InputError(f"the camera sends {message.encoding}. Set its driver to rgb8 or bgr8.")
     depth, order = _ENCODINGS[message.encoding]
@@ -73,11 +77,13 @@ def image_of(message: sensor.Image) -> Image:
 
 
 def intrinsics_of(message: sensor.CameraInfo) -> Intrinsics:
+    """Read it from its message."""
     focal, _, centre_x, _, _, centre_y, *_ = map(float, message.k)
     return Intrinsics(message.width, message.height, focal, centre_x, centre_y)
 
 
 def detections_message(view: View) -> msg.Detections:
+    """The message that carries it."""
     detections = [
         msg.Detection(label=d.label, confidence=float(d.confidence), box=list(map(int, d.box)))
         for d in view.detections
@@ -86,10 +92,12 @@ def detections_message(view: View) -> msg.Detections:
 
 
 def detections_of(message: msg.Detections) -> list[Detection]:
+    """Read it from its message."""
     return [Detection(d.label, d.confidence, Box(*map(int, d.box))) for d in message.detections]
 
 
 def twist_message(linear_m_s: float, angular_rad_s: float) -> Twist:
+    """The message that carries it."""
     message = Twist()
     message.linear.x, message.angular.z = float(linear_m_s), float(angular_rad_s)
     return message

@@ -21,6 +21,7 @@ TEXT_M = 0.2
 
 
 def pose_message(pose: Pose, z: float = 0.0) -> geometry.Pose:
+    """The message that carries it."""
     message = geometry.Pose()
     message.position.x, message.position.y, message.position.z = float(pose.x), float(pose.y), z
     message.orientation.z, message.orientation.w = math.sin(pose.yaw / 2), math.cos(pose.yaw / 2)
@@ -38,6 +39,7 @@ def landmark_markers(landmarks: Iterable[Landmark], odom: Pose, props: Catalogue
 
 
 def annotated_image(view: View) -> sensor.Image:
+    """The message that carries it."""
     height, width, _ = view.image.shape
     return sensor.Image(
         header=Header(stamp=stamp_of(view.stamp_s), frame_id="camera_rgb_optical_frame"),

@@ -9,6 +9,7 @@ from rerack_ros.messages.records import message_of
 
 
 def progress_message(progress: Progress, stamp: Time) -> msg.Progress:
+    """The message that carries it."""
     return msg.Progress(
         stamp=stamp,
         robot_time_s=float(progress.robot_time_s),
@@ -21,10 +22,12 @@ def progress_message(progress: Progress, stamp: Time) -> msg.Progress:
 
 
 def progress_of(message: msg.Progress) -> Progress:
+    """Read it from its message."""
     return record_of(message, Progress)
 
 
 def verdict_message(verdict: Verdict, stamp: Time) -> msg.Verdict:
+    """The message that carries it."""
     return msg.Verdict(
         stamp=stamp,
         success=verdict.success,
@@ -38,5 +41,6 @@ def verdict_message(verdict: Verdict, stamp: Time) -> msg.Verdict:
 
 
 def verdict_of(message: msg.Verdict) -> Verdict:
+    """Read it from its message."""
     dumbbells = {d.color: DumbbellVerdict(d.x, d.y, d.upright, d.placed) for d in message.dumbbells}
     return Verdict(message.success, message.reason, message.collisions, dumbbells)

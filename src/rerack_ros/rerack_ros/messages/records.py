@@ -10,6 +10,7 @@ _PLAIN = {"string": str, "boolean": bool, "double": float, "float": float}
 
 
 def message_of(record: Any, message_type: Any) -> Any:
+    """Nested records and sequences are converted too."""
     fields = message_type.get_fields_and_field_types()
     return message_type(
         **{name: _field_of(getattr(record, name), kind) for name, kind in fields.items()}

@@ -39,6 +39,7 @@ def goal_of(request: Any, kinds: Sequence[type[Goal]]) -> Goal:
 
 
 def result_message(kind: type[Goal], outcome: Outcome) -> Any:
+    """What a server sends at a goal's end."""
     result = action_type(kind).Result()
     belief = [message_of(outcome.belief, msg.Belief)] if outcome.belief else []
     result.outcome = msg.Outcome(code=int(outcome.code), message=outcome.message, belief=belief)
@@ -52,6 +53,7 @@ def result_message(kind: type[Goal], outcome: Outcome) -> Any:
 
 
 def outcome_of(kind: type[Goal], result: Any) -> Outcome:
+    """The reverse of `result_message`."""
     code = Code(result.outcome.code)
     belief = next((record_of(belief, Belief) for belief in result.outcome.belief), None)
     answer = None

@@ -26,10 +26,13 @@ ERROR_NAMES = {
 
 
 class MoveItPlanner:
+    """An ArmPlanner."""
+
     def __init__(self, node: Node) -> None:
         self._client = ActionClient(node, MoveGroup, PLAN_ACTION)
 
     def missing(self) -> list[str]:
+        """What has yet to start."""
         return [] if self._client.server_is_ready() else [f"MoveIt's planner on {PLAN_ACTION}"]
 
     def __call__(self, robot: Robot, goal: Array) -> Steps[ArmTrajectory]:

@@ -24,6 +24,8 @@ WORTH_RETRYING = (
 
 
 class Planner:
+    """Plans for the arm, in a scene that each goal brings."""
+
     def __init__(self, *, stock: bool, namespace: str = "") -> None:
         # In a file under /**, because a config_dict is also forced on MoveIt's helper nodes.
         with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:

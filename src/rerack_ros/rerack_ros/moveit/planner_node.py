@@ -15,6 +15,8 @@ from rerack_ros.nodes import RerackNode, run
 
 
 class PlannerNode(RerackNode):
+    """Serves plans as MoveIt's MoveGroup action."""
+
     def __init__(self) -> None:
         super().__init__("planner")
         self._planner = Planner(stock=self.settings["stock"], namespace=self.get_namespace())
@@ -42,6 +44,7 @@ def _free_shared_memory() -> None:
 
 
 def main() -> None:
+    """The node's whole process."""
     nodes: list[PlannerNode] = []
 
     def make_node() -> PlannerNode:

@@ -21,6 +21,7 @@ TILT_RAD = 0.05  # allowed to a load, beyond what it starts with
 
 
 def plan_request(robot: Robot, goal: Array) -> MoveGroup.Goal:
+    """For a way to these joint positions, among what the robot has mapped."""
     message = MoveGroup.Goal()
     message.planning_options.plan_only = True
     world = message.planning_options.planning_scene_diff.world

@@ -58,6 +58,7 @@ class EmbeddedBody:
         self.fault_injector.step()
 
     def sense(self) -> Readings:
+        """The latest of each sensor."""
         data, last, impairments = self._data, self._readings, self.stage.impairments
         positions = data.qpos[self._addresses]
         positions[_WHEELS] += self._tyres.slipped_rad
@@ -73,6 +74,7 @@ class EmbeddedBody:
         return self._readings
 
     def act(self, command: Command) -> None:
+        """Obey a command for one control period."""
         model, data, parts = self._model, self._data, self.stage.parts
         if command.arm is not None:
             self._arm = data.time, command.arm
@@ -102,6 +104,7 @@ class EmbeddedBody:
         return self._camera.render(self._data, viewpoint)
 
     def verdict(self) -> Verdict:
+        """The referee's, if the mission ended now."""
         truths = {color: self.stage.truth(color) for color in self._scenario.goal}
         return self.stage.referee.verdict(truths)
 

@@ -24,6 +24,7 @@ ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
 def build_model(
     props: Iterable[Solid], robot: Pose, light: float = 1.0, friction: float = 1.0
 ) -> mujoco.MjModel:
+    """The robot among these props, as a MuJoCo model."""
     spec = _robot_spec(friction)
     base = spec.body("base_footprint")
     base.pos, base.quat = (robot.x, robot.y, 0), world.quaternion_of(robot.yaw)

@@ -51,6 +51,8 @@ class Camera:
 
 
 class Lidar:
+    """Casts the beams, and adds the noise."""
+
     def __init__(self, model: mujoco.MjModel, rng: np.random.Generator) -> None:
         self._model = model
         self._rng = rng

@@ -20,6 +20,8 @@ from rerack_sim.world import Quaternion
 
 
 class EmbeddedStage:
+    """The true state of the MuJoCo world, for the referee and the faults."""
+
     def __init__(self, scenario: Scenario, faces: Mapping[int, Path] | None = None) -> None:
         props = [*world.solids_of(scenario, faces), BARRIER]
         self._scenario = scenario

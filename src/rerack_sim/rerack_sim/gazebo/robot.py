@@ -30,6 +30,7 @@ BEAM_LIFT_RAD = 0.004
 
 
 def robot_urdf(systems: Systems, friction_factor: float) -> Element:
+    """The robot's URDF, with Gazebo's sensors and plugins."""
     urdf = ElementTree.parse(rerack_config.ROBOT_URDF).getroot()
     for name in FINGER_JOINTS:
         _adapt_finger(urdf, name)

@@ -30,6 +30,8 @@ SUN_GAIN = 1.5
 
 @dataclass(frozen=True)
 class Options:
+    """How a world is to run in Gazebo."""
+
     speed: float = 1.0  # the most simulated seconds in a second
     overview: bool = False  # a camera on the whole scene
     gui: bool = False

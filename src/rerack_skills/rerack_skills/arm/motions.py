@@ -20,12 +20,12 @@ LIFTING_PACE = 0.45
 # From the axle to the handle. Nearer, the base could touch the lower cube; further, a heavy load
 # would lift the robot's tail.
 REACH_M = 0.23
-LIFTED_M = 0.04
+LIFTED_M = 0.04  # enough to clear the floor, and to show whether the grasp holds
 ABOVE_MIDDLE_M = 0.012  # a load that is grasped just above its centre of mass hangs straight
 SET_DOWN_RAD = (0.0, 0.25, -0.25, 0.5, -0.5)  # bearings at which a load clears the base's corners
-ARRIVED_RAD = 0.035
-SETTLE_S = 2.0
-GRIPPER_DEADLINE_S = 3.0
+ARRIVED_RAD = 0.035  # two degrees at each joint
+SETTLE_S = 2.0  # after a trajectory's end, before the arm counts as stuck
+GRIPPER_DEADLINE_S = 3.0  # several times what the fingers need for their whole travel
 
 
 def plan_directly(robot: Robot, goal: Array) -> Steps[ArmTrajectory]:
@@ -42,6 +42,7 @@ def grasp_point(robot: Robot, point: Array, prop: Prop | None = None) -> Array:
 
 
 def joints_for(robot: Robot, point: Array) -> Array:
+    """For the level gripper at a point of the robot's frame. Fails with OUT_OF_REACH."""
     joints = robot.kinematics.inverse(point)
     if joints is None:
         where = f"{point[0]:.2f} m ahead and {point[1]:.2f} m to the left"
@@ -94,12 +95,14 @@ def move_to(robot: Robot, goal: Array) -> Steps[None]:
 
 
 def move_straight(robot: Robot, point: Array, pace: float = 1.0) -> Steps[None]:
+    """Take the gripper in a line to a point of the robot's frame, at a share of top speed."""
     line = np.linspace(robot.gripper_point, point, 16)[1:]
     path = np.array([robot.arm_joints, *(joints_for(robot, p) for p in line)])
     yield from follow(robot, timed(path, pace))
 
 
 def open_gripper(robot: Robot) -> Steps[None]:
+    """Fully. Fails with ARM_STUCK."""
     widest = robot.model.joints[FINGER_JOINTS[0]].upper
     deadline_s = robot.time_s + GRIPPER_DEADLINE_S
     if robot.finger_m < widest - 0.002:
@@ -128,6 +131,7 @@ def _is_near(joints: Array, goal: Array) -> bool:
 
 
 def follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
+    """Send a trajectory, and wait for its end. Fails with ARM_STUCK."""
     order = robot.arm_order = robot.time_s + trajectory.times_s[-1], trajectory.positions[-1]
     yield Command(arm=trajectory)
     yield from _arrive(robot, *order)

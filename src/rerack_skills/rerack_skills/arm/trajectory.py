@@ -10,7 +10,7 @@ from rerack_core.geometry import Array
 # The joints allow 4.8 rad/s, but at full reach gravity takes most of the shoulder's torque.
 TOP_SPEED_RAD_S = 3.0
 TOP_ACCEL_RAD_S2 = 12.0
-SAMPLE_S = 0.02
+SAMPLE_S = 0.02  # between a trajectory's points
 
 
 def timed(path: Array, pace: float = 1.0) -> ArmTrajectory:

@@ -15,8 +15,8 @@ from rerack_skills.mapping.landmarks import CONFIRMED_AFTER_S
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import SkillError, Steps, until
 
-HEADINGS = 36
-REVIEW_S = 0.4
+HEADINGS = 36  # the lanes that are tried round a target, 10 degrees apart
+REVIEW_S = 0.4  # two scans, after which the lane is chosen again
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from rerack_skills.driving.steering import head_for, is_safe, safely, way_out
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import STAND_STILL, SkillError, Steps
 
-DOCKED_M = 0.012
-DOCKED_RAD = 0.03
-DOCK_DEADLINE_S = 12.0
+DOCKED_M = 0.012  # the arm makes up for what is left
+DOCKED_RAD = 0.03  # and so does its first joint
+DOCK_DEADLINE_S = 12.0  # several times what a clear lane takes
 
 
 def dock(

@@ -13,10 +13,10 @@ from rerack_core.geometry import Array, lengths
 
 # Distances from the robot's centre to an obstacle: to pass at all, and to turn round freely.
 TIGHT_M = 0.19
-ROOMY_M = 0.30
-FINEST_CELL_M = 0.04
-MOST_CELLS = 50_000
-LONGEST_DETOUR_M = 4.0
+ROOMY_M = 0.30  # more room than this makes a route no better
+FINEST_CELL_M = 0.04  # that of the map's obstacles
+MOST_CELLS = 50_000  # a longer way gets larger cells, so that planning stays quick
+LONGEST_DETOUR_M = 4.0  # how far the grid reaches beyond the way's ends
 
 
 def clearance_along(start: Array, end: Array, obstacles: Array) -> float:

@@ -11,10 +11,10 @@ from rerack_core.geometry import Array, lengths
 from rerack_skills.driving.routes import ROOMY_M
 from rerack_skills.robot import Robot
 
-MARGIN_M = 0.025
+MARGIN_M = 0.025  # round the robot's outline, for the lidar's noise
 LOOK_AHEAD_S = np.array([0.1, 0.25, 0.45])
-NEARBY_M = 0.5
-EMPTY_GRIPPER_RADIUS_M = 0.055
+NEARBY_M = 0.5  # further obstacles cannot be met before the next check
+EMPTY_GRIPPER_RADIUS_M = 0.055  # covers the open fingers
 # Below the base's own limits, which leaves room for latency.
 BRAKING_M_S2 = 0.7
 BRAKING_RAD_S2 = 3.0

@@ -13,11 +13,11 @@ from rerack_skills.driving.steering import head_for, safely
 from rerack_skills.robot import NO_ROUTE, Robot
 from rerack_skills.stepper import SkillError, Steps, until
 
-ARRIVED_M = 0.08
-CARROT_M = 0.25
-REVIEW_S = 0.4
-PATIENCE_S = 5.0
-MOST_STALLS = 4
+ARRIVED_M = 0.08  # docking does the rest
+CARROT_M = 0.25  # how far along the route the base aims
+REVIEW_S = 0.4  # two scans, after which the route is checked again
+PATIENCE_S = 5.0  # without headway, which counts as a stall
+MOST_STALLS = 4  # then the way counts as blocked
 
 
 def travel_directly(robot: Robot, goal: Pose) -> Steps[None]:

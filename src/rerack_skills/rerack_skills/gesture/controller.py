@@ -19,6 +19,8 @@ SIGNS_LISTED = 12
 
 @runtime_checkable
 class Controller(Protocol):
+    """Decides the hand's targets for each sign."""
+
     @property
     def signs(self) -> Mapping[str, int]:
         """The signs that it knows, each with its number of keyframes."""

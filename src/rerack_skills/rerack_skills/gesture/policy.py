@@ -60,6 +60,7 @@ class GesturePolicy:
 
 
 def digest_of(keyframes: Keyframes) -> str:
+    """Tells one set of keyframes from another."""
     content = json.dumps(keyframes.signs).encode() + (keyframes.poses + 0.0).tobytes()  # no -0.0
     return hashlib.sha256(content).hexdigest()[:16]
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from rerack_core.geometry import Array
 
-FEWEST_CLASSES = 9
+FEWEST_CLASSES = 9  # the digits, which share the belief before any is seen
 # No class is ever ruled out by one frame, as a detector is often surer than it should be.
 FLOOR = 0.02
 # Frames from one viewpoint share their mistakes, so together they count as this many at most.
 MOST_PER_VIEWPOINT = 2.0
-VIEWPOINT_M = 0.4
+VIEWPOINT_M = 0.4  # frames from within a cell of this side share a viewpoint
 
 
 class Evidence:

@@ -35,6 +35,7 @@ def inspect_skill(policy: Path | None = None) -> Skill:
 
 
 def skill_driven_by(driver: Driver) -> Skill:
+    """Inspect, with another way to drive while it reads."""
     return Skill(partial(_inspect, driver), LONGEST_BUDGET_S + 10)
 
 

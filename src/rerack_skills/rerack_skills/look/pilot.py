@@ -16,7 +16,7 @@ from rerack_skills.stepper import Steps, until
 
 # Five times in each of the policy's own steps, so that it sees each frame's effect at once.
 DECISION_S = 0.2
-STALLED_S, HEADWAY_M = 8.0, 0.25
+STALLED_S, HEADWAY_M = 8.0, 0.25  # less headway in this time, and it makes room
 
 
 def follow_policy(actor: Network, robot: Robot, survey: Survey) -> Steps[None]:

@@ -4,10 +4,12 @@ import math
 
 
 def clip(value: float, low: float, high: float) -> float:
+    """The nearest value within the limits."""
     return min(max(value, low), high)
 
 
 def wrapped(angle: float) -> float:
+    """The same angle, from -pi up to pi."""
     return angle - math.tau * math.floor(angle / math.tau + 0.5)
 
 

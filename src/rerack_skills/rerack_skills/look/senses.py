@@ -22,7 +22,7 @@ from rerack_skills.look.sight import (
 
 SIDES = 12  # of a target, for remembering where it was looked at from
 SLOTS, PER_SLOT = 4, 12  # the nearest targets that are not settled
-FEELER_M = 1.5
+FEELER_M = 1.5  # how far the policy senses obstacles; the shipped one was trained with it
 INPUTS = SLOTS * PER_SLOT + 12 + 5
 
 MEMORY = np.dtype(
@@ -46,6 +46,7 @@ def side_of(yaw: float, ahead: float, left: float) -> int:
 
 
 def remember(memory: Any, discs: Any, confidences: Any, duration_s: float) -> None:
+    """Note from which side each unsettled target has now been looked at."""
     for i in range(len(confidences)):
         ahead, left = discs[i, 0], discs[i, 1]
         if confidences[i] < SETTLED and is_in_view(ahead, left):

@@ -27,6 +27,7 @@ def motion_of(speed: float, turn: float) -> tuple[float, float]:
 
 
 def is_in_view(ahead: float, left: float) -> bool:
+    """Whether the whole mark of a target there is in the frame, and near enough."""
     return abs(left) <= VIEW_SLOPE * ahead and NEAREST_M <= length(ahead, left) < LONGEST_REACH_M
 
 

@@ -18,11 +18,13 @@ from rerack_skills.look.sight import (
 from rerack_skills.robot import Robot
 
 CELL_M, POINT_RADIUS_M = 0.1, 0.03  # one of the map's points in each cell becomes a disc
-RANGE_ERROR = 0.25
+RANGE_ERROR = 0.25  # the share by which a digit's height may miss its block's
 LEAST_TRUST = 0.3  # the lidar cannot tell whether what is in the way is tall enough to hide much
 
 
 class Survey:
+    """What the robot has gathered so far on each target."""
+
     def __init__(self, robot: Robot, targets: Array) -> None:
         self._robot, self._given = robot, targets
         self._evidence = [Evidence() for _ in targets]
@@ -32,13 +34,16 @@ class Survey:
 
     @property
     def confidences(self) -> Array:
+        """The probability of each target's likeliest label."""
         return np.array([evidence.confidence for evidence in self._evidence])
 
     @property
     def is_settled(self) -> bool:
+        """Whether looking can end."""
         return all(evidence.confidence >= SETTLED for evidence in self._evidence)
 
     def answer(self) -> Inspection:
+        """Each label that is sure enough to give."""
         labels = (e.label if e.confidence >= NAMED else "" for e in self._evidence)
         return Inspection(tuple(labels), tuple(self.confidences.tolist()))
 

@@ -15,12 +15,12 @@ from rerack_skills.mapping.sweep import Sweep
 
 # Votes against every label, so that one frame alone is never enough.
 DOUBT = 0.6
-SURE = 0.7
+SURE = 0.7  # the share of the recent votes that must agree on a label
 # Old votes fade, so that a wrong label can be outvoted.
 VOTE_MEMORY = 0.9
 # Frames in a row share their mistakes, so a label is confirmed by seeing it again this much later.
 CONFIRMED_AFTER_S = 3.0
-MISSES_TO_FORGET = 3
+MISSES_TO_FORGET = 3  # as one or two may be the sensor's own fault
 # Within this range, even a coarse lidar cannot pass a handle by.
 SURE_TO_SEE_M = 1.8
 MOST_SLACK_M = 0.12
@@ -28,7 +28,7 @@ MOST_SLACK_M = 0.12
 FRONT_STICKS_RAD = math.radians(7)
 # Where that one is closed, the other may be this far from a tie. Up to 10 degrees would count.
 OTHER_FRONT_RAD = math.radians(9)
-UNSURE_LIFETIME_S = 60.0
+UNSURE_LIFETIME_S = 60.0  # a glimpse that nothing confirms in this time is dropped
 
 
 @dataclass(eq=False)

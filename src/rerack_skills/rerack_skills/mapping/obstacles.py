@@ -5,8 +5,8 @@ import numpy as np
 from rerack_core.geometry import Array, Pose, lengths
 from rerack_skills.mapping.sweep import Sweep
 
-CELL_M = 0.04
-LIFETIME_S = 60.0
+CELL_M = 0.04  # returns within one count as one, which bounds their number
+LIFETIME_S = 60.0  # after this, odometry has drifted too far to trust a point
 
 
 class Returns:

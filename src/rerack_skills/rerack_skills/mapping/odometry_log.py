@@ -5,10 +5,12 @@ from collections import deque
 from rerack_core.body import Odometry
 from rerack_core.geometry import Pose, wrap
 
-LONGEST_EXTRAPOLATION_S = 0.2
+LONGEST_EXTRAPOLATION_S = 0.2  # one scan's period
 
 
 class OdometryLog:
+    """Recent poses, to tell where the robot was when a reading was taken."""
+
     def __init__(self) -> None:
         self._log: deque[Odometry] = deque(maxlen=250)
 

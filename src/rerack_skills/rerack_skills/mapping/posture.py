@@ -14,7 +14,7 @@ from rerack_core.body import Box, View
 from rerack_core.props import Prop
 from rerack_skills.vision.boxes import window
 
-LEAST_HANDLE_PX = 6
+LEAST_HANDLE_PX = 6  # a smaller handle is too blurred to judge
 WIDTH_SHARES = (0.6, 1.45)  # of the handle's expected width, within which a row shows only it
 LEAST_LENGTH_SHARE = 0.7  # a lean of 10 degrees away from the camera hides more than the rest
 STEEPEST_RAD = math.radians(7)  # under the 10 degrees that count as upright

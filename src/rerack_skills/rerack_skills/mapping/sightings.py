@@ -16,12 +16,14 @@ from rerack_skills.mapping.sweep import Post, Sweep
 
 UNKNOWN = 10.0  # a sigma that says nothing
 STEEPEST_FACE_RAD = math.radians(65)
-RANGE_BY_SIZE_ERROR = 0.2
+RANGE_BY_SIZE_ERROR = 0.2  # a share of the range, where only a thing's size gives it
 TOUCHING_PX = 6  # the blur between two colours
 
 
 @dataclass(frozen=True)
 class Sighting:
+    """Where one frame or scan puts a prop."""
+
     pose: Pose
     sigmas: tuple[float, float, float]  # along the pose's x and y, and of its yaw
     is_exact: bool = True
@@ -72,6 +74,7 @@ def is_top_hidden(box: Box, view: View) -> bool:
 
 
 def sight_post(post: Post) -> Sighting:
+    """A prop's place, from its handle in the scan."""
     return Sighting(Pose(*post.centre), (post.sigma_m, post.sigma_m, UNKNOWN))
 
 

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 from rerack_core.geometry import Array, Pose, wrap
 from rerack_skills.mapping.sweep import Sweep
 
-FEWEST_POINTS = 5
+FEWEST_POINTS = 5  # fewer say nothing of how two scans line up
 # Mean distances between the sweeps. Noise and the gaps between beams stay under the first.
 ALIGNED_M, CAPPED_M = 0.024, 0.12
 # Of a bearing between two frames. Further off than the second, the thing itself has moved.

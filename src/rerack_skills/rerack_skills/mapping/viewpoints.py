@@ -9,8 +9,8 @@ from rerack_core.geometry import Array, Rectangle, lengths
 from rerack_skills.mapping.world_model import WorldModel
 
 SEARCH_RADIUS_M = 6.0  # round the robot's start
-CELL_M = 0.1
-SIGHT_M = 5.0
+CELL_M = 0.1  # of the grid of floor that has been seen
+SIGHT_M = 5.0  # as far as a search counts on the camera
 # From nearer than this, a digit's top is out of the frame.
 READING_M = 1.3
 # A surface that the lidar has met and the camera has not read is likely to be a block.

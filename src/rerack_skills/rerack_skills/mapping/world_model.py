@@ -19,7 +19,7 @@ from rerack_skills.mapping.sightings import UNKNOWN, Sighting, is_top_hidden, si
 from rerack_skills.mapping.slip import FEWEST_POINTS, slip_between, turn_between
 from rerack_skills.mapping.sweep import Sweep
 
-OWN_MARGIN_M = 0.02
+OWN_MARGIN_M = 0.02  # returns this near to the robot or its load are their own
 # In a quicker turn, a frame's late stamp would pass for a slip.
 SLOW_TURN_RAD = 0.15
 # In one frame, a dumbbell that is falling may be passing through upright.

@@ -11,8 +11,8 @@ from rerack_core.body import Image
 from rerack_core.network import Floats
 
 FULL_CHANGE = 16  # grey levels
-GRID = 8
-MOMENTS = 6
+GRID = 8  # cells along each side of the coarse maps
+MOMENTS = 6  # of each map; see _moments
 SIZE = 6 * MOMENTS + 2 * GRID**2
 
 

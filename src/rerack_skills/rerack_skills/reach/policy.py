@@ -65,6 +65,7 @@ class Policy:
 
     @classmethod
     def shipped(cls, variant: Variant) -> "Policy":
+        """The one for this task. Raises InputError if there is none."""
         name = f"{variant.arm}-{variant.touch}-{variant.prop}-{variant.control}.npz"
         path = Path(__file__).with_name("policies") / name
         if not path.exists():
@@ -87,6 +88,7 @@ class Player:
         return int(self.values(frame).argmax())
 
     def values(self, frame: Image) -> Floats:
+        """Of each action, in the episode's next frame."""
         hidden = self._policy.body(self._encode(frame)[None])
         if self._policy.gates:
             self._state = lstm_step(self._policy.gates, hidden, self._state)

@@ -7,8 +7,8 @@ from rerack_core.body import Box, Image
 from rerack_skills.reach.variant import ROBOT
 
 HUES, HUE_TOLERANCE = 180, 6  # in OpenCV's units of two degrees
-VIVID = (0, 128, 20), (255, 255, 255)
-PAINT = (255, 140, 0)
+VIVID = (0, 128, 20), (255, 255, 255)  # the lowest and highest hue, saturation and value
+PAINT = (255, 140, 0)  # the colour that the policy has learned to touch
 
 # An edge must shift by a square's width, along this share of the frame's area.
 SQUARE = np.ones((3, 3), np.uint8)
@@ -38,6 +38,7 @@ class Watch:
         self._before = self._outline(first)
 
     def has_moved(self, image: Image, row_below_hand: int) -> bool:
+        """Whether the dumbbell's outline has shifted since the first frame."""
         now = self._outline(image)
         changed = now ^ self._before
         # The hand can hide some of the dumbbell, but never add to it.

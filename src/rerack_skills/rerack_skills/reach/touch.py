@@ -22,14 +22,14 @@ from rerack_skills.reach.workspace import PROP_BEARING_RAD, PROP_RANGE_M, Hand
 from rerack_skills.robot import Robot
 from rerack_skills.stepper import STAND_STILL, SkillError, Steps, until
 
-DEADLINE_S = 90.0
+DEADLINE_S = 90.0  # time for all its moves, at a frame each
 FURTHEST_M = 0.6  # from the axle. It drives no further than a docking run.
-CUBE_TOLERANCE = 0.15
+CUBE_TOLERANCE = 0.15  # the share by which a prop may differ from the one in training
 SWEPT_M, SWEPT_RAD = 0.4, 0.6  # by the hand, round the arm's first joint
-BASE_SETTLE_S = 0.5
-MAPPING_S = 2.0
+BASE_SETTLE_S = 0.5  # a base that still rocks would seem to move the dumbbell
+MAPPING_S = 2.0  # for the frames that make a landmark sure
 BELOW_HAND_M = 0.035  # from the gripper's point to under its lowest corner
-GENTLY = 0.5
+GENTLY = 0.5  # of the arm's top speed, so that the dumbbell settles back
 
 
 @functools.cache

@@ -27,11 +27,13 @@ class Hand(NamedTuple):
     height: int = 0
 
     def moved(self, axis: int, direction: int) -> "Hand":
+        """One step along an axis, as far as the limits allow."""
         steps, (lowest, highest) = list(self), STEP_LIMITS[axis]
         steps[axis] = min(max(steps[axis] + direction, lowest), highest)
         return Hand(*steps)
 
     def joints(self, kinematics: Kinematics) -> Array:
+        """The arm's, for this pose."""
         turn, reach_m, height_m = _START + _STEP * self
         x, y, _ = kinematics.shoulder
         point = np.array([x + reach_m * math.cos(turn), y + reach_m * math.sin(turn), height_m])

@@ -31,14 +31,17 @@ def band_of(marked: NDArray[np.bool_], step: int, margin: int) -> slice:
 
 
 def grown(box: Box, margin: int) -> Box:
+    """With a margin all round."""
     return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
 def scaled(box: Box, factor: int) -> Box:
+    """For a picture of another size."""
     return Box(*(factor * value for value in box))
 
 
 def hull(a: Box, b: Box) -> Box:
+    """The smallest box that holds them."""
     x, y = min(a.x, b.x), min(a.y, b.y)
     return Box(x, y, max(a.x + a.width, b.x + b.width) - x, max(a.y + a.height, b.y + b.height) - y)
 

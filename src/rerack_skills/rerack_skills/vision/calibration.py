@@ -25,12 +25,14 @@ FURTHEST_DEG = 45  # from the colour's usual hue
 SPREAD_DEG = 16  # of one paint's hues, on each side
 MARGIN_DEG = 10  # for other light
 GAP_DEG = 4  # between two ranges
-PALEST = 0.3
+PALEST = 0.3  # the least saturation of a dumbbell, from 0 to 1
 LEAST_SHARE = 0.05  # of the picture's middle
 
 
 @dataclass(frozen=True)
 class Sample:
+    """A picture with a dumbbell of that colour in its middle."""
+
     color: str
     source: str  # for messages
     image: Image

@@ -10,9 +10,9 @@ import numpy as np
 from rerack_core.body import Box, Image
 from rerack_skills.vision.boxes import band_of, boxes_of, grown, window
 
-SHORTEST_PX = 14
+SHORTEST_PX = 14  # a smaller digit cannot be read
 NARROWEST, WIDEST = 0.14, 1.2  # width over height
-MOST_CANDIDATES = 200
+MOST_CANDIDATES = 200  # bounds the time that a cluttered frame takes
 
 THIN_STROKE = np.ones((13, 13), np.uint8)
 COARSE = 4
@@ -28,6 +28,8 @@ PATCH_ROWS, PATCH_COLUMNS = 32, 24
 
 
 class Reader(Protocol):
+    """Gives the probability of each digit, for each box of a frame."""
+
     sure: float  # the least probability at which its reading counts as a detection
 
     def __call__(self, image: Image, boxes: Sequence[Box], /) -> list[dict[str, float]]:
@@ -92,6 +94,7 @@ def _is_cut(box: Box, image: Image) -> bool:
 
 
 def has_color_on_left(image: Image, box: Box) -> bool:
+    """Whether something vivid adjoins the box, and may hide a part of its digit."""
     around = image[window(grown(box._replace(width=box.width // 2), 2))]
     _, saturation, value = cv2.split(cv2.cvtColor(around, cv2.COLOR_RGB2HSV))
     # Black ink has any saturation, by its noise.

@@ -16,8 +16,8 @@ from rerack_skills.vision.models import Model, load_model
 from rerack_skills.vision.tags import split_off_tags
 
 LONGEST_SIDE_PX = 1280  # larger pictures are shrunk first
-SURE_BESIDE_COLOR = 0.97
-SURE_OF_A_MODEL = 0.8
+SURE_BESIDE_COLOR = 0.97  # the confidence needed where a dumbbell may hide a part
+SURE_OF_A_MODEL = 0.8  # the confidence needed of a user's own model
 LEAST_CHANCE = 0.2  # of a mark's likeliest digit, for it to be worth a guess
 
 

@@ -14,11 +14,12 @@ from rerack_skills.vision.color_ranges import ColorRanges
 GLANCE, SHRINK = 4, 2
 SQUARE = np.ones((3, 3), np.uint8)
 TALLNESS = 3  # a dumbbell's height over its width, at most
-STRONGEST_CAST = 1.35
-MOST_PIECES = 64
+STRONGEST_CAST = 1.35  # the largest factor by which a channel is corrected
+MOST_PIECES = 64  # bounds the time that a cluttered frame takes
 
 
 def find_dumbbells(image: Image, ranges: ColorRanges) -> list[Detection]:
+    """The patches of each colour in a frame."""
     # A glance at every fourth pixel gives the cast, and the rows worth a closer look.
     size = (image.shape[1] // GLANCE, image.shape[0] // GLANCE)
     glance = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST)

@@ -39,6 +39,8 @@ def load_easyocr(detector: bool) -> Any:
 
 
 class EasyOcrReader:
+    """A Reader that asks EasyOCR."""
+
     sure = 0.4  # low, since the copies must also agree
 
     def __init__(self) -> None:

@@ -27,6 +27,8 @@ SHAPES = (*((side * side * ins, outs) for side, _, ins, outs in CONVOLUTIONS), *
 
 
 class NetworkReader:
+    """A Reader."""
+
     sure = 0.8
 
     def __init__(self, path: Path = DEFAULT_FILE) -> None:

@@ -40,11 +40,13 @@ def messages_of(event: Event, time_ns: int) -> Iterator[tuple[str, Any]]:
 
 
 def verdict_of(message: Any) -> Verdict:
+    """Read it from its message."""
     dumbbells = {each.color: record_of(each, DumbbellVerdict) for each in message.dumbbells}
     return Verdict(message.success, message.reason, message.collisions, dumbbells)
 
 
 def snapshot_of(time_s: float, image: Any, camera: Any, found: Any) -> Snapshot:
+    """Read it from its message."""
     detections = []
     for each in found.detections:
         centre, width, height = each.bbox.center.position, each.bbox.size_x, each.bbox.size_y

@@ -75,6 +75,7 @@ def encode(topic: str, source: Any) -> bytes:
 
 
 def decode(topic: str, data: bytes) -> Any:
+    """A message of one of the recording's channels."""
     return typestore().deserialize_cdr(data, TOPICS[topic])
 
 

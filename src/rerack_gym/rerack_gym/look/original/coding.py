@@ -16,6 +16,7 @@ USUAL_RETURN = 500.0  # keeps the values near 1
 
 
 def encode(memories: Any, observations: Any, inputs: Any) -> None:
+    """Take in the observations, and fill the network's inputs."""
     _encode(memories, observations, gain_table(), inputs)
 
 

@@ -59,6 +59,7 @@ def _sample_gains(worlds: Any, samples: int) -> Any:
 
 @compiled
 def remember(memory: Any, seen: Any, table: Any) -> None:
+    """Take in one observation."""
     for i in range(int(seen[TARGET_COUNT])):
         mean = 1.0 - seen[3 * i + 2]
         if mean == memory.gains[i]:

@@ -9,6 +9,7 @@ from rerack_gym.look.original.rules import DIAGONAL, SIDE, VIEW_SLOPE
 
 
 def draw(world: Any) -> Image:
+    """A world from above."""
     canvas, robot = Canvas(0, SIDE), Pose(world["x"], world["y"], world["yaw"])
     gains = 1 - world["entropies"][: world["count"]]
     canvas.cone(robot, VIEW_SLOPE, 0, DIAGONAL)

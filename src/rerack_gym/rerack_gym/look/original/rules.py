@@ -74,6 +74,7 @@ def step(worlds: Any, actions: Any, seen: Any, rewards: Any, ended: Any) -> None
 
 @compiled
 def are_sound(observations: Any) -> bool:
+    """Whether compiled code can read these observations safely."""
     for seen in observations:
         if not (1 <= seen[TARGET_COUNT] <= MOST_TARGETS and math.isfinite(seen.sum())):
             return False
@@ -82,11 +83,13 @@ def are_sound(observations: Any) -> bool:
 
 @compiled
 def is_in_view(ahead: float, left: float) -> bool:
+    """Whether a target is within the camera's cone."""
     return abs(left) <= VIEW_SLOPE * ahead
 
 
 @compiled
 def confidence_at(distance: float, off_front_rad: float) -> float:
+    """How sure the detector is of a target from there."""
     return 0.8 * math.exp(-3 * distance / DIAGONAL) + 0.2 * (1 - off_front_rad / math.pi)
 
 

@@ -17,6 +17,7 @@ STEP_COST, COLLISION_COST = 0.04, 0.3  # in targets
 
 @compiled
 def encode(memories: Any, observations: Any, inputs: Any) -> None:
+    """Take in the observations, and fill the network's inputs."""
     for index, memory in enumerate(memories):
         discs, confidences = unpack(observations[index])
         remember(memory, discs, confidences, 1.0)
@@ -25,6 +26,7 @@ def encode(memories: Any, observations: Any, inputs: Any) -> None:
 
 @compiled
 def decode(memories: Any, outputs: Any, actions: Any) -> None:
+    """Turn the network's outputs into actions, which undoes the mirroring."""
     for index, memory in enumerate(memories):
         actions[index, 0] = memory.speed = clip(outputs[index, 0], -1.0, 1.0)
         actions[index, 1] = memory.turn = memory.side * clip(outputs[index, 1], -1.0, 1.0)

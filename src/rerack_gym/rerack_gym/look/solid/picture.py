@@ -10,6 +10,7 @@ from rerack_skills.look.sight import LONGEST_REACH_M, NEAREST_M, ROBOT_RADIUS_M,
 
 
 def draw(world: Any) -> Image:
+    """A world from above."""
     discs, beliefs = world["discs"][: world["solids"]], world["confidences"][: world["count"]]
     half_m = abs(discs[:, :2]).max() + 3
     canvas, robot = Canvas(-half_m, half_m), Pose(world["x"], world["y"], world["yaw"])

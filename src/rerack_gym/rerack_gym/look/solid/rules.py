@@ -101,6 +101,7 @@ def step(worlds: Any, actions: Any, seen: Any, rewards: Any, ended: Any) -> None
 
 @compiled
 def are_sound(observations: Any) -> bool:
+    """Whether compiled code can read these observations safely."""
     for seen in observations:
         targets, discs = seen[TARGET_COUNT], seen[DISC_COUNT]
         is_counted = 1 <= targets <= MOST_TARGETS and targets <= discs <= MOST_DISCS
