@@ -17,7 +17,8 @@ class Parameter(NamedTuple):
 
 def complaint_about(name: str, value: object) -> str:
     """Why a value of the right type will not do, or nothing."""
-    if name.endswith(("_s", "_hz")) and isinstance(value, float) and not 0 < value < math.inf:
+    is_positive = name.endswith(("_timeout_s", "_hz"))
+    if is_positive and isinstance(value, float) and not 0 < value < math.inf:
         return f"{name} is {value:g}. Give a number above 0"
     return ""
 

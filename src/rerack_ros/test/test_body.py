@@ -63,7 +63,7 @@ def drivers(graph, qos, others=None):
 )
 def test_sensors_arrive_with_their_stamps_from_either_kind_of_publisher(graph, qos):
     body = RosBody(graph.node("skills"), lambda _: FOUND)
-    assert f"messages on {topics.SCAN}" in body.missing()
+    assert f"messages on /{topics.SCAN}" in body.missing()
     send = drivers(graph, qos)
     graph.advance_until(lambda: all(vars(body.sense()).values()), send)
     now = body.sense()

@@ -83,7 +83,7 @@ def test_ros_itself_reads_the_messages_and_has_the_same_definitions(recorded):
                 kind = getattr(importlib.import_module(f"{package}.msg"), name)
                 last[channel.topic] = deserialize_message(message.data, kind)
     assert last["/rerack/tree"].rows[-1].feedback == "stands"
-    assert last["/rerack/surroundings"].spot_m == 0.7
+    assert last["/rerack/surroundings"].belief.landmarks[1].spot_m == 0.7
     assert last["/rerack/q_values"].values[0] == 100
     assert last["/referee/verdict"].dumbbells[0].placed
 
