@@ -13,6 +13,7 @@
   <exec_depend>rerack_core</exec_depend>
   <exec_depend>rerack_interfaces</exec_depend>
   <exec_depend>rerack_ros</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>

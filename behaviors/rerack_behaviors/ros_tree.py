@@ -10,6 +10,7 @@ from py_trees.visitors import VisitorBase
 from py_trees_ros.blackboard import SubBlackboard
 from py_trees_ros.trees import BehaviourTree
 from py_trees_ros_interfaces.msg import Statistics
+from std_msgs.msg import String
 
 from rerack_behaviors.mission import Mission
 from rerack_core.mission import Progress
@@ -38,7 +39,10 @@ class WatchedTree:
         if time.monotonic() - self._shown_s > IDLE_PERIOD_S:
             self._tree.root, self._shown_s = mission.root, time.monotonic()
             self._tree.tree_update_handler()
-            self._tree.blackboard_exchange.post_tick_handler(visited_client_ids=[])
+            # Its own handler sends only changes, and drops a watcher that has yet to subscribe.
+            for view in self._tree.blackboard_exchange.views:
+                view.is_changed(set())  # takes in the present values
+                view.publisher.publish(String(data=str(view.sub_blackboard)))
 
 
 def _watched_values(view: Any) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +18,11 @@ from launch_ros.actions import Node, PushRosNamespace
 
 from rerack_bringup import drivers
 from rerack_bringup.doctor import doctor_node
-from rerack_bringup.graph import RosNode
+from rerack_bringup.graph import ONE_INTERRUPT, RosNode
 from rerack_bringup.launching import Launch, argument, description, switch
 from rerack_core.errors import InputError
 from rerack_core.prop_sizes import load_props
 from rerack_ros.doctor.checks import OPENCR
-from rerack_ros.programs import HOLDING_INTERRUPTS
 from rerack_skills.vision.color_ranges import load_color_ranges
 
 GRIPPER = RosNode.ours("gripper", "rerack_ros.hardware.gripper_node")
@@ -105,8 +103,7 @@ def _base(launch: Launch) -> list[Action]:
 
 
 def _after_the_skills(launch: Launch) -> tuple[str, ...]:
-    outlast = sys.executable, "-m", "rerack_bringup.outlast", str(launch.skills_lock)
-    return *HOLDING_INTERRUPTS, *outlast
+    return *ONE_INTERRUPT, "--after", str(launch.skills_lock)
 
 
 def _sensors(launch: Launch) -> list[Action]:

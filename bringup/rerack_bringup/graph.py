@@ -15,6 +15,7 @@ from rerack_ros.programs import HOLDING_INTERRUPTS
 
 # ROS's own libraries name these absolutely, which would join two robots' frames and clocks.
 INTO_NAMESPACE = {"/tf": "tf", "/tf_static": "tf_static", "/clock": "clock"}
+ONE_INTERRUPT = (*HOLDING_INTERRUPTS, sys.executable, "-m", "rerack_bringup.one_interrupt")
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ import rerack_config
 from rerack_behaviors.mission import outline
 from rerack_behaviors.user_tree import UserTree
 from rerack_bringup.gazebo import ONE_THREAD
-from rerack_bringup.graph import INTO_NAMESPACE, RosNode, mission_nodes, viewer_node
+from rerack_bringup.graph import INTO_NAMESPACE, ONE_INTERRUPT, RosNode, mission_nodes, viewer_node
 from rerack_bringup.installation import need_program
 from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
 from rerack_bringup.learning import learn
@@ -130,11 +130,15 @@ class Launch:
         """One that is no ROS node. The end of a vital process ends the launch."""
         on_exit = _on_exit(name, vital, None)
         return ExecuteProcess(
-            cmd=[*TIED_TO_PARENT, *command], name=name, output="both", on_exit=on_exit
+            cmd=[*TIED_TO_PARENT, *ONE_INTERRUPT, *command],
+            name=name,
+            output="both",
+            on_exit=on_exit,
         )
 
     def node(self, node: RosNode, *, vital: bool = True, then: Then | None = None) -> Action:
         """Its end ends the launch, unless it is not vital, or it succeeds and `then` gives more."""
+        node = node if node.module else node.under(*ONE_INTERRUPT)  # ours take any number
         files = node.write_parameters(self.folder)
         if self._params_file:
             self._params_file.check_against(node)

@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from rerack_bringup.graph import RosNode
+from rerack_bringup.graph import ONE_INTERRUPT, RosNode
 from rerack_core.errors import MissingPartError
 
 
@@ -14,6 +14,7 @@ def planner_node(sim_time: bool, stock: bool = False) -> RosNode:
             "&& sudo apt install ros-humble-moveit-py ros-humble-moveit-planners-ompl', or launch "
             "with planner:=direct."
         )
-    return RosNode.ours(
+    node = RosNode.ours(
         "planner", "rerack_ros.moveit.planner_node", use_sim_time=sim_time, stock=stock
     )
+    return node.under(*ONE_INTERRUPT)  # as MoveIt takes the signals over while it starts

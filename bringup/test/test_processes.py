@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rerack_bringup.graph import ONE_INTERRUPT
 from rerack_bringup.isolation import private_graph
 from rerack_bringup.processes import Processes
 
@@ -68,3 +69,29 @@ def test_two_runs_never_meet_and_leave_the_environment_as_it_was(monkeypatch):
     assert (first["GZ_IP"], first["ROS_AUTOMATIC_DISCOVERY_RANGE"]) == ("127.0.0.1", "LOCALHOST")
     assert "ROS_STATIC_PEERS" not in first
     assert os.environ == before
+
+
+COUNTING = """
+import signal, sys, time
+heard = []
+signal.signal(signal.SIGINT, lambda *_: heard.append(1))
+print("ready", flush=True)
+while not heard:
+    time.sleep(0.01)
+time.sleep(0.3)
+print(len(heard))
+sys.exit(3)
+"""
+
+
+def test_another_projects_node_hears_one_interrupt_and_then_counts_as_done():
+    command = [*ONE_INTERRUPT, sys.executable, "-c", COUNTING]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, start_new_session=True
+    ) as node:
+        assert node.stdout.readline() == "ready\n"
+        for _ in range(3):
+            os.killpg(node.pid, signal.SIGINT)
+            time.sleep(0.05)
+        assert (node.stdout.read(), node.wait(30)) == ("1\n", 0)
+    assert subprocess.run([*ONE_INTERRUPT, "sh", "-c", "exit 3"], timeout=30).returncode == 3

@@ -158,7 +158,7 @@ def test_ctrl_c_stops_the_base_and_leaves_no_process(start, moves):
     ):
         wait_for(lambda: sum(commands(listener)) > moves)
         wait_for(lambda: commands(listener)[-1])
-        assert len(launch.members()) == 14
+        assert len(launch.members()) > 14
         os.killpg(launch.process.pid, signal.SIGINT)
         wait_for(lambda: not launch.members(), timeout_s=30)
         assert not commands(listener)[-1]

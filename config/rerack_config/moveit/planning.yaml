@@ -24,7 +24,7 @@ ompl:
     enforce_joint_model_state_space: true
 planning_scene_monitor_options:
   # Each request brings its start state, so a stream of joint states would only cost time.
-  joint_state_topic: /rerack/planner/joint_states
+  joint_state_topic: rerack/planner/joint_states
   wait_for_initial_state_timeout: 0.0
 robot_description_planning:
   joint_limits:

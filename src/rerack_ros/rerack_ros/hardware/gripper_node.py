@@ -25,6 +25,7 @@ class GripperNode(RerackNode):
         self.outcome = ""  # of the last target
         self._finger = robot_model().joints[FINGER_JOINTS[0]]
         self._client = ActionClient(self, GripperCommand, GRIPPER_ACTION)
+        self._action = self.resolve_topic_name(GRIPPER_ACTION)
         self._targets: Any = None
         self._awaited: Any = None  # the future of the newest target's next answer
         self._deadline_s = 0.0
@@ -35,7 +36,7 @@ class GripperNode(RerackNode):
         if self._targets is None and self._client.server_is_ready():
             self._targets = self.create_subscription(Float64, topics.GRIPPER, self._send, 10)
         if self._awaited is not None and time.monotonic() > self._deadline_s:
-            self._fail(f"no answer from {GRIPPER_ACTION}. Check 'ros2 control list_controllers'.")
+            self._fail(f"no answer from {self._action}. Check 'ros2 control list_controllers'.")
 
     def _send(self, target: Float64) -> None:
         if not self._finger.lower <= target.data <= self._finger.upper:
@@ -54,7 +55,7 @@ class GripperNode(RerackNode):
             self._awaited = future.result().get_result_async()
             self._awaited.add_done_callback(self._on_result)
         else:
-            self._fail(f"{GRIPPER_ACTION} refused. Check 'ros2 control list_controllers'.")
+            self._fail(f"{self._action} refused. Check 'ros2 control list_controllers'.")
 
     def _on_result(self, future: Future) -> None:
         if future is not self._awaited:
@@ -66,7 +67,7 @@ class GripperNode(RerackNode):
             self.outcome = "stalled on something" if result.stalled else "reached its target"
             self.get_logger().info(f"the gripper {self.outcome}")
         else:
-            self._fail(f"{GRIPPER_ACTION} gave up. Check that nothing else commands the gripper.")
+            self._fail(f"{self._action} gave up. Check that nothing else commands the gripper.")
 
     def _fail(self, problem: str) -> None:
         self._awaited, self.outcome = None, problem

@@ -26,7 +26,7 @@ WORTH_RETRYING = (
 class Planner:
     """Plans for the arm, in a scene that each goal brings."""
 
-    def __init__(self, *, stock: bool, namespace: str = "") -> None:
+    def __init__(self, *, stock: bool, namespace: str = "/") -> None:
         # In a file under /**, because a config_dict is also forced on MoveIt's helper nodes.
         with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
             # As JSON, which is YAML without the anchors that ROS cannot read.
@@ -35,9 +35,12 @@ class Planner:
             self._moveit = MoveItPy(
                 node_name="moveit",
                 launch_params_filepaths=[file.name],
-                name_space=namespace,
-                # The moving frames are unused, and costly to follow.
-                remappings={"/tf": "rerack/planner/tf", "/tf_static": "tf_static"},
+                # Its helper nodes would miss name_space. The moving frames are costly, and unused.
+                remappings={
+                    "__ns": namespace,
+                    "/tf": "rerack/planner/tf",
+                    "/tf_static": "tf_static",
+                },
             )
         self._arm = self._moveit.get_planning_component(GROUP)
         self._monitor = self._moveit.get_planning_scene_monitor()
