@@ -1,4 +1,5 @@
 import array
+import operator
 import threading
 
 import cv2
@@ -65,7 +66,8 @@ def test_sensors_arrive_with_their_stamps_from_either_kind_of_publisher(graph, q
     body = RosBody(graph.node("skills"), lambda _: FOUND)
     assert f"messages on /{topics.SCAN}" in body.missing()
     send = drivers(graph, qos)
-    graph.advance_until(lambda: all(vars(body.sense()).values()), send)
+    sensors = operator.attrgetter("odometry", "scan", "view", "joints")
+    graph.advance_until(lambda: all(sensors(body.sense())), send)
     now = body.sense()
     assert {r.stamp_s for r in (now.odometry, now.scan, now.view, now.joints)} == {0.25}
     assert now.scan.angles.tolist() == [1.0, 1.5]
