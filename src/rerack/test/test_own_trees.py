@@ -81,7 +81,7 @@ def test_a_tree_from_the_parts_recovers_from_a_failure_of_its_own(small):
         ("def mission(): pass", 2, 1, "takes 0 positional"),
         ("def mission(parts):\n  rerack.find(parts.stock_tree(), 'x')", 2, 2, "has no 'x'"),
         ("def mission(parts):\n  return parts.skill('Go', Go)", 2, 2, "is no goal"),
-        ("@rerack.skill\ndef other(robot, goal): pass", 2, 1, "rerack.Goal"),
+        ("rerack.skill(lambda robot, goal: None)", 2, 1, "rerack.Goal"),
         ("@rerack.skill(Go)\ndef other(robot, goal): pass", 2, 1, "serves Go too"),
         ("    print('noise', undefined)", 1, 1, "NameError"),
         ("    print('noise')\n    yield rerack.stow(robot)", 1, 2, "yield from"),

@@ -11,7 +11,7 @@ import pytest
 
 from rerack_bench.mission import runs, sweep
 from rerack_cli.main import main
-from rerack_core.scenario import Physics, load_scenario
+from rerack_core.scenario import load_scenario
 from rerack_sim.layouts import LAYOUTS
 
 SMALL = """
@@ -94,10 +94,8 @@ def test_a_machine_with_no_opengl_is_told_what_to_install(variables):
 
 
 def test_the_benchmark_resumes_and_its_replay_command_repeats_a_failure(capsys, small, monkeypatch):
-    def too_heavy_if_odd(seed):
-        return dataclasses.replace(
-            load_scenario(small), physics=Physics(mass=10 if seed % 2 else 1)
-        )
+    def dark_if_odd(seed):
+        return dataclasses.replace(load_scenario(small), light=0.0 if seed % 2 else 1.0)
 
     started = []
 
@@ -107,7 +105,7 @@ def test_the_benchmark_resumes_and_its_replay_command_repeats_a_failure(capsys, 
             raise KeyboardInterrupt
         return runs.run_case(case)
 
-    monkeypatch.setitem(LAYOUTS, "random", too_heavy_if_odd)
+    monkeypatch.setitem(LAYOUTS, "random", dark_if_odd)
     monkeypatch.setattr(sweep, "run_case", interrupted_once)
     command = ["bench", "mission", "--worlds", "2", "--jobs", "1", "--json"]
     assert [main(command), main(command)] == [130, 0]

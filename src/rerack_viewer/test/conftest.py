@@ -9,7 +9,7 @@ from rerack_core.body import Box, Detection
 from rerack_core.evidence import QValues, Snapshot, Surroundings
 from rerack_core.geometry import Pose
 from rerack_core.mission import Decision, DumbbellVerdict, Progress, TreeRow, Verdict
-from rerack_core.props import COURSE_PROPS
+from rerack_core.props import PropSizes
 from rerack_core.skill import Belief, Landmark
 from rerack_core.task import Move
 
@@ -37,9 +37,10 @@ def sights(time_s):
     found = (Detection("2" if time_s > 6 else "red", 0.75, Box(40, 30, 11, 13)),)
     yield Snapshot(START_S + time_s, jpeg, 64, 48, 53.0, 31.5, 23.5, found)
     robot = Pose(time_s / 4, 0.0, 0.5)
+    props = PropSizes(cube_m=0.1).catalogue()  # as in the stored recording
     landmarks = (
-        Landmark.of(COURSE_PROPS["red"], Pose(1, 0.5), 0.9, 0.01),
-        Landmark.of(COURSE_PROPS["2"], Pose(3, 1, 3), 0.8, 0.02),
+        Landmark.of(props["red"], Pose(1, 0.5), 0.9, 0.01),
+        Landmark.of(props["2"], Pose(3, 1, 3), 0.8, 0.02),
     )
     ranges = array.array("f", [1.0, 0.0, float("inf"), 2.5])
     route, joints = (Pose(0, 0), Pose(2, 1)), (0.0, 0.1, 0.2, 0.3, 0.01)

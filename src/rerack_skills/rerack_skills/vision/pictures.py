@@ -31,7 +31,7 @@ def load_picture(path: Path | str) -> Image:
             picture = Picture.open(content, formats=FORMATS)
             if picture.width * picture.height > LIMIT_PIXELS:
                 raise too_large
-            return _as_rgb(ImageOps.exif_transpose(_with_low_bits(picture, content.getvalue())))
+            return _as_rgb(_upright_with_low_bits(picture, content.getvalue()))
     except Picture.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
@@ -40,22 +40,23 @@ def load_picture(path: Path | str) -> Image:
         raise InputError(f"{path}: the picture is damaged ({error}). Save it again.") from error
 
 
-def _with_low_bits(picture: Picture.Image, content: bytes) -> Picture.Image:
+def _upright_with_low_bits(picture: Picture.Image, content: bytes) -> Picture.Image:
     """Pillow keeps the high byte of 16-bit colour, which is nearly empty for a 12-bit camera."""
+    upright = ImageOps.exif_transpose(picture)  # first: Pillow 9.0 reads no EXIF of a loaded TIFF
     if picture.format not in DEEP_FORMATS or picture.mode not in ("RGB", "RGBA"):
-        return picture
-    if np.asarray(picture)[..., :3].max() >= 2 ** (CAMERA_BITS[-1] - 8):
-        return picture
+        return upright
+    if np.asarray(upright)[..., :3].max() >= 2 ** (CAMERA_BITS[-1] - 8):
+        return upright
     deep = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
     if deep is None or deep.dtype != np.uint16 or deep.ndim != 3:
-        return picture
+        return upright
     bits = next((bits for bits in CAMERA_BITS if deep[..., :3].max() < 2**bits), 16)
     channels = [deep[..., 2::-1] >> (bits - 8)]
     if deep.shape[2] == 4:
         channels.append(deep[..., 3:] * np.float32(255 / max(deep[..., 3].max(), 1)))
     shallow = Picture.fromarray(np.dstack([part.astype(np.uint8) for part in channels]))
     shallow.info = picture.info  # with its orientation
-    return shallow
+    return ImageOps.exif_transpose(shallow)
 
 
 def _as_rgb(picture: Picture.Image) -> Image:

@@ -67,6 +67,8 @@ def test_too_many_pixels_are_refused_from_the_header_alone(tmp_path, side):
 @pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
 @pytest.mark.parametrize("name", ["deep.png", "deep.tiff", "deep.ppm", "alpha.png"])
 def test_colour_is_read_however_many_of_16_bits_it_fills(detect, sign, tmp_path, bits, name):
+    if name == "deep.ppm":
+        pytest.importorskip("PIL", "9.1", reason="an older Pillow refuses a PPM of 16-bit colour")
     image, _ = sign("6")
     image[300:400, 20:60] = (200, 10, 10)
     stored = np.dstack([image[..., ::-1], *[np.full_like(image[..., 0], 255)] * ("alpha" in name)])
