@@ -141,7 +141,9 @@ class Recording:
             position = decode(topic, message.data).pose.position
             history.extend_trail(time_s, Pose(position.x, position.y))
         elif topic == recording.SURROUNDINGS:
-            history.refer(Surroundings, time_s, lambda: SURROUNDINGS_READERS[self._version](load()))
+            history.refer(
+                Surroundings, time_s, functools.partial(_surroundings, self._version, load)
+            )
         elif topic == recording.IMAGE:  # the last of a frame's three
             others = (
                 self._latest.get(recording.CAMERA_INFO),
@@ -150,12 +152,16 @@ class Recording:
             history.refer(Snapshot, time_s, functools.partial(_snapshot, time_s, load, *others))
 
 
-def _surroundings(data: bytes) -> Surroundings:
+def _surroundings(version: str, load: Load) -> Event:
+    return SURROUNDINGS_READERS[version](load())
+
+
+def _surroundings_of(data: bytes) -> Surroundings:
     return record_of(decode(recording.SURROUNDINGS, data), Surroundings)
 
 
 # By format version. No other message has changed.
-SURROUNDINGS_READERS = {"1": version_1.surroundings_of, "2": _surroundings}
+SURROUNDINGS_READERS = {"1": version_1.surroundings_of, "2": _surroundings_of}
 
 
 def _snapshot(time_s: float, *loads: Any) -> Event:
