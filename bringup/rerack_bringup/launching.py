@@ -24,7 +24,7 @@ from rerack_bringup.installation import need_program
 from rerack_bringup.isolation import keep_gazebo_private, stay_on_loopback
 from rerack_bringup.learning import learn
 from rerack_bringup.moveit import planner_node
-from rerack_bringup.nav2 import Mapping, nav2_nodes
+from rerack_bringup.nav2 import Mapping, activator_node, nav2_nodes
 from rerack_bringup.params_file import ParamsFile
 from rerack_core.errors import InputError
 from rerack_core.learning.settings import Settings
@@ -190,15 +190,18 @@ class Launch:
             tree_node.with_parameters(watchable=True),
         ]
         mapping = Mapping(self.path("map"), self["localizer"] == "external")
+        moving = [self.node(node) for node in movers]
         if self["navigator"] == "nav2":
-            movers += nav2_nodes(self.folder, sim_time, mapping, stock, self.namespace)
+            servers = nav2_nodes(self.folder, sim_time, mapping, stock, self.namespace)
+            activator = self.node(activator_node(mapping, stock), then=list)
+            moving += [*map(self.node, servers), activator]
         elif mapping.has_map:
             raise InputError("only Nav2 uses a map. Leave out map and localizer, or use Nav2.")
         helpers = [
             watchdog,
             *([planner_node(sim_time, stock)] if ports["planner"] == "moveit" else []),
         ]
-        passed, moving = self.folder / "doctor.passed", [self.node(node) for node in movers]
+        passed = self.folder / "doctor.passed"
         doctor = replace(doctor, arguments=(*doctor.arguments, "--passed", str(passed)))
         interrupted = Shutdown(reason="the doctor was interrupted")
         return [

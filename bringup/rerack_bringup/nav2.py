@@ -1,6 +1,6 @@
 """Nav2's processes and their parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from rerack_ros.nav2 import VELOCITY
 
 SETTINGS = rerack_config.ROOT / "nav2"
 ROBOTIS = "turtlebot3_manipulation_navigation2"
-PACKAGES = {
+PACKAGES = {  # in the order in which they are activated
     "map_server": "nav2_map_server",
     "amcl": "nav2_amcl",
     "controller_server": "nav2_controller",
@@ -22,8 +22,8 @@ PACKAGES = {
     "behavior_server": "nav2_behaviors",
     "bt_navigator": "nav2_bt_navigator",
     "velocity_smoother": "nav2_velocity_smoother",
-    "lifecycle_manager": "nav2_lifecycle_manager",
 }
+ONLY_STOCK = ("behavior_server", "velocity_smoother")
 Tree = dict[str, Any]
 
 
@@ -40,6 +40,21 @@ class Mapping:
         return bool(self.file) or self.external_localizer
 
 
+def servers_for(mapping: Mapping, stock: bool) -> list[str]:
+    """The names of those that run."""
+    is_wanted = dict.fromkeys(ONLY_STOCK, stock) | {
+        "map_server": bool(mapping.file),
+        "amcl": bool(mapping.file) and not mapping.external_localizer,
+    }
+    return [name for name in PACKAGES if is_wanted.get(name, True)]
+
+
+def activator_node(mapping: Mapping, stock: bool) -> RosNode:
+    """It ends once the servers are active. From then on the launch watches their processes."""
+    node = RosNode.ours("nav2_activator", "rerack_ros.nav2.activator")
+    return replace(node, arguments=tuple(servers_for(mapping, stock)))
+
+
 def nav2_nodes(
     folder: Path, sim_time: bool, mapping: Mapping, stock: bool, namespace: str = "/"
 ) -> list[RosNode]:
@@ -48,7 +63,7 @@ def nav2_nodes(
     path = folder / "nav2.yaml"
     path.write_text(yaml.safe_dump(_within(namespace, parameters)))
     nodes = []
-    for name in (*_own(parameters, "lifecycle_manager")["node_names"], "lifecycle_manager"):
+    for name in servers_for(mapping, stock):
         need_program(PACKAGES[name], name, "launch with navigator:=direct")
         is_smoothed = stock and name in ("controller_server", "velocity_smoother")
         velocity = "cmd_vel_nav" if is_smoothed else VELOCITY
@@ -78,8 +93,6 @@ def nav2_parameters(sim_time: bool, mapping: Mapping, stock_file: Path | None) -
         _merge(parameters, yaml.safe_load(file.read_bytes()))
     if mapping.file:
         _own(parameters, "map_server")["yaml_filename"] = str(mapping.file)
-        servers = ["map_server", *([] if mapping.external_localizer else ["amcl"])]
-        _own(parameters, "lifecycle_manager")["node_names"][:0] = servers
     if not stock_file:
         # It loads a tree for each of its two actions, and the stock ones need the recoveries.
         for action in ("to_pose", "through_poses"):

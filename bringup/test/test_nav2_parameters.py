@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rerack_bringup.nav2 import Mapping, nav2_nodes, nav2_parameters
+from rerack_bringup.nav2 import Mapping, nav2_nodes, nav2_parameters, servers_for
 from rerack_core.errors import InputError, MissingPartError
 
 
@@ -15,7 +15,7 @@ def sections(tree):
 def test_one_setting_gives_every_node_and_costmap_its_clock(tmp_path, sim_time):
     (tmp_path / "room.yaml").touch()
     parameters = nav2_parameters(sim_time, Mapping(tmp_path / "room.yaml"), None)
-    assert [section["use_sim_time"] for section in sections(parameters)] == [sim_time] * 8
+    assert [section["use_sim_time"] for section in sections(parameters)] == [sim_time] * 7
     costmap = parameters["global_costmap"]["global_costmap"]["ros__parameters"]
     assert (costmap["global_frame"], costmap["rolling_window"]) == ("map", True)
     assert Path(
@@ -41,8 +41,7 @@ def test_a_missing_map_or_a_missing_nav2_gets_its_remedy(tmp_path, monkeypatch):
     ],
 )
 def test_amcl_runs_only_with_a_map_and_no_other_localizer(has_file, external, servers, frame):
-    parameters = nav2_parameters(
-        True, Mapping(Path(__file__) if has_file else None, external), None
-    )
-    assert parameters["lifecycle_manager"]["ros__parameters"]["node_names"][:-3] == servers
+    mapping = Mapping(Path(__file__) if has_file else None, external)
+    parameters = nav2_parameters(True, mapping, None)
+    assert servers_for(mapping, stock=False)[:-3] == servers
     assert parameters["bt_navigator"]["ros__parameters"]["global_frame"] == frame

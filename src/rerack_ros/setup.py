@@ -16,6 +16,7 @@ setup(
             "skills = rerack_ros.programs:skills",
             "stand_ins = rerack_ros.programs:stand_ins",
             "watchdog = rerack_ros.programs:watchdog",
+            "nav2_activator = rerack_ros.programs:nav2_activator",
             "pallet = rerack_ros.programs:pallet",
             "gesture = rerack_ros.programs:gesture",
             "planner = rerack_ros.programs:planner",

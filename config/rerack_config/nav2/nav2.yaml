@@ -1,9 +1,4 @@
 # Nav2 with no map. Its loops run on wall time, even in simulation.
-lifecycle_manager:
-  ros__parameters:
-    autostart: true
-    node_names: [controller_server, planner_server, bt_navigator]  # and no recoveries
-    bond_timeout: 0.0               # the launch watches the processes, and a busy machine breaks bonds
 bt_navigator:
   ros__parameters:
     global_frame: odom

@@ -1,9 +1,4 @@
 # The least that ROBOTIS's Nav2 settings need in order to run with no map, on a busy machine.
-lifecycle_manager:
-  ros__parameters:
-    autostart: true
-    node_names: [controller_server, planner_server, behavior_server, bt_navigator, velocity_smoother]
-    bond_timeout: 0.0
 bt_navigator:
   ros__parameters:
     global_frame: odom
