@@ -4,7 +4,6 @@ An archive, the form of trained policies and checkpoints, is an .npz file with a
 """
 
 import io
-import json
 import tokenize
 import zipfile
 import zlib
@@ -14,9 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rerack_core.documents import Document, read_document
+from rerack_core.documents import Document
 from rerack_core.errors import InputError
 from rerack_core.files import FileKind, read_bytes, replacing
+from rerack_core.formats import Format
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -54,38 +54,36 @@ def parse_arrays(path: Path, content: bytes, limit_bytes: int, complaint: str) -
     return arrays
 
 
-def archive_kind(name: str, format_name: str) -> FileKind:
-    """Archives whose header names this format, and those too damaged to tell."""
+class Archive(Format):
+    """A format of arrays, with the JSON as their header."""
 
-    def recognises(path: Path) -> bool:
-        try:
-            with zipfile.ZipFile(path) as archive, archive.open(f"{HEADER}.npy") as header:
-                return f'"format": "{format_name}"'.encode() in header.read(1000)
-        except KeyError:
-            return False
-        except (zipfile.BadZipFile, zlib.error):
-            return FileKind.starting(name, b"PK").recognises(path)
+    @property
+    def kind(self) -> FileKind:
+        """Archives whose header names this format, and those too damaged to tell."""
 
-    return FileKind(name, recognises)
+        def recognises(path: Path) -> bool:
+            try:
+                with zipfile.ZipFile(path) as archive, archive.open(f"{HEADER}.npy") as header:
+                    return f'"format": "{self.name}"'.encode() in header.read(1000)
+            except KeyError:
+                return False
+            except (zipfile.BadZipFile, zlib.error):
+                return FileKind.starting(self.what, b"PK").recognises(path)
 
+        return FileKind(self.what, recognises)
 
-def write_archive(
-    path: Path, kind: FileKind, header: dict[str, Any], arrays: Arrays, compress: bool
-) -> None:
-    """Atomically, and only over a file of this kind. Raises InputError."""
-    if any(array.dtype.hasobject for array in arrays.values()):
-        raise TypeError("an array of objects would need pickle")
-    members: dict[str, Any] = {HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)}
-    with replacing(path, kind) as scratch, scratch.open("wb") as file:
-        (np.savez_compressed if compress else np.savez)(file, **members, **arrays)
+    def save(self, path: Path, arrays: Arrays, compress: bool, **header: Any) -> None:
+        """Atomically. Raises InputError."""
+        if any(array.dtype.hasobject for array in arrays.values()):
+            raise TypeError("an array of objects would need pickle")
+        members: dict[str, Any] = {HEADER: np.frombuffer(self.text(**header).encode(), np.uint8)}
+        with replacing(path, self.kind) as scratch, scratch.open("wb") as file:
+            (np.savez_compressed if compress else np.savez)(file, **members, **arrays)
 
-
-def read_archive(
-    path: Path, name: str, version: int, limit_bytes: int, remedy: str
-) -> tuple[Document, Arrays]:
-    """Read a file of the format `name`, in `version` or an earlier one. Raises InputError."""
-    complaint = f"not a whole {name} file. {remedy}"
-    arrays = read_arrays(path, limit_bytes, complaint)
-    if HEADER not in arrays:
-        raise InputError(f"{path}: {complaint}")
-    return read_document(path, arrays.pop(HEADER).tobytes(), name, version, remedy), arrays
+    def load(self, path: Path, limit_bytes: int, remedy: str) -> tuple[Document, Arrays]:
+        """The header and the arrays. Raises InputError."""
+        complaint = f"not a whole {self.name} file. {remedy}"
+        arrays = read_arrays(path, limit_bytes, complaint)
+        if HEADER not in arrays:
+            raise InputError(f"{path}: {complaint}")
+        return self.parse(path, arrays.pop(HEADER).tobytes(), remedy), arrays

@@ -22,6 +22,7 @@ Place = tuple[str | int, ...]  # the keys and indexes that lead to a value
 LIMIT_JSON_CONTAINERS = 2_000_000  # each takes twenty times its bytes in memory
 LIMIT_YAML_VALUES = 50_000  # aliases can multiply a small file's values without bound
 MERGE_KEY = "<<"
+NEWER = "written by a newer Rerack. Upgrade Rerack to read it."
 OTHER_SPELLINGS = {"colour": "color"}
 
 
@@ -96,7 +97,7 @@ def read_yaml(path: Path, limit_bytes: int, version: int) -> Document:
     # First, as a newer file's keys would otherwise be blamed.
     if isinstance(document.data, dict) and "version" in document.data:
         if document.read({"version": whole_number(1, 999), str: object})["version"] > version:
-            document.fail("version", "written by a newer Rerack. Upgrade Rerack to read it.")
+            document.fail("version", NEWER)
         del document.data["version"]
     return document
 
@@ -175,16 +176,3 @@ def parse_json(path: Path, content: bytes, remedy: str) -> Any:
         ) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not readable as JSON. {remedy}") from error
-
-
-def read_document(path: Path, content: bytes, name: str, version: int, remedy: str) -> Document:
-    """Parse a JSON file of the format `name`, in `version` or an earlier one. Raises InputError."""
-    fields = parse_json(path, content, remedy)
-    document = Document(path, fields, remedy)
-    if not isinstance(fields, dict) or fields.get("format") != name:
-        document.fail("format", f"not a {name} file")
-    if document.get("version", int) > version:
-        raise InputError(f"{path} (version): written by a newer Rerack. Upgrade Rerack to read it.")
-    if fields["version"] < 1:
-        document.fail("version", "versions start at 1")
-    return document

@@ -32,11 +32,6 @@ class FileKind:
 
         return cls(name, recognises)
 
-    @classmethod
-    def json(cls, name: str, format_name: str) -> "FileKind":
-        """JSON objects whose key `format` has this value."""
-        return cls.starting(name, rb'\s*\{.*"format"\s*:\s*"%b"' % format_name.encode())
-
 
 PNG = FileKind.starting("a PNG picture", rb"\x89PNG")
 SVG = FileKind.starting("an SVG picture", rb"\s*(<[?!][^>]*>\s*)*<svg")

@@ -79,6 +79,12 @@ class Network:
         """A copy of these layers, or Sequentials of them, run one after another."""
         return cls([_layer_of(module) for module in _leaves(modules)])
 
+    def after(self, mean: Floats, matrix: Floats) -> "Network":
+        """The same of `(x - mean) @ matrix`, which is folded into the first layer, a Linear."""
+        (kind, (weights, biases)), *rest = self.layers
+        weights = matrix @ weights
+        return Network([Layer(kind, (weights, biases - mean @ weights)), *rest])
+
     def arrays(self, name: str) -> Arrays:
         """For a policy file, whose `network(name, ...)` makes the network again."""
         kinds = " ".join(layer.kind for layer in self.layers)

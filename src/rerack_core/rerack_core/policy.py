@@ -1,18 +1,16 @@
 """A learned Q table, and the moves that it prefers."""
 
-import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from rerack_core.errors import InputError
-from rerack_core.files import FileKind, replacing
+from rerack_core.files import replacing
+from rerack_core.formats import Format
 from rerack_core.task import Move, Placed, Task
 
-FORMAT = "rerack-policy"
-FORMAT_VERSION = 1
+POLICY = Format("rerack-policy", 1, "a policy", allow_nan=False)
 LIMIT_BYTES = 16_000_000
-POLICY_FILE = FileKind.json("a policy", FORMAT)
 
 # Values by state and then by action, in the task's numbering. What is left out is 0.
 QTable = Mapping[int, Mapping[int, float]]
@@ -66,18 +64,11 @@ def save_policy(policy: Policy, path: Path) -> None:
         state: {action: value for action, value in sorted(row.items()) if value}
         for state, row in sorted(policy.table.items())
     }
-    document = {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "colors": policy.task.colors,
-        "labels": policy.task.labels,
-        "q": {state: row for state, row in rows.items() if row},
-    }
-    text = json.dumps(document, allow_nan=False) + "\n"
+    text = POLICY.text(**asdict(policy.task), q={state: row for state, row in rows.items() if row})
     if len(text) > LIMIT_BYTES:
         raise InputError(
             f"{path}: the table would pass a policy's limit of {LIMIT_BYTES:,} bytes. Learn with "
             "the default method, whose tables stay small."
         )
-    with replacing(Path(path), POLICY_FILE) as scratch:
+    with replacing(Path(path), POLICY.kind) as scratch:
         scratch.write_text(text)

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from rerack_core.course.q_table import BINARY, read_q_table
-from rerack_core.documents import Document, read_document
+from rerack_core.documents import Document
 from rerack_core.errors import InputError
 from rerack_core.files import read_bytes
-from rerack_core.policy import FORMAT, FORMAT_VERSION, LIMIT_BYTES, Policy
+from rerack_core.policy import LIMIT_BYTES, POLICY, Policy
 from rerack_core.props import COLORS, LABELS
 from rerack_core.task import Move, Placed, Task
 
@@ -77,8 +77,7 @@ def _indecision(policy: Policy, placed: Placed, move: Move, outcome: Placed) -> 
 
 
 def _read_own_format(path: Path, content: bytes, task: Task | None) -> Policy:
-    remedy = "Write it again with `rerack learn -o FILE`."
-    document = read_document(path, content, FORMAT, FORMAT_VERSION, remedy)
+    document = POLICY.parse(path, content, "Write it again with `rerack learn -o FILE`.")
     own_task = task_of(document)
     if task not in (None, own_task):
         raise InputError(

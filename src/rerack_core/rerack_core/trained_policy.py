@@ -1,20 +1,19 @@
 """A trained policy on disk: its weights, the task that they fit, and how they were made."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rerack_core.archives import Arrays, archive_kind, read_archive, write_archive
+from rerack_core.archives import Archive, Arrays
 from rerack_core.documents import Document
 from rerack_core.errors import InputError
 from rerack_core.network import Network
 
-FORMAT, VERSION = "rerack-trained-policy", 1
+TRAINED_POLICY = Archive("rerack-trained-policy", 1, "a trained policy")
 LIMIT_BYTES = 64_000_000
-TRAINED_POLICY = archive_kind("a trained policy", FORMAT)
 
 
 class TaskId(NamedTuple):
@@ -69,22 +68,14 @@ def save_policy(path: Path, recipe: Recipe, arrays: Arrays) -> None:
     """Atomically. Raises InputError."""
     if sum(array.nbytes for array in arrays.values()) > 0.99 * LIMIT_BYTES:
         raise InputError(f"{path}: past the limit of {LIMIT_BYTES:,} bytes. Train a smaller one.")
-    header = {
-        "format": FORMAT,
-        "version": VERSION,
-        "task": recipe.task.name,
-        "task_version": recipe.task.version,
-        "settings": recipe.settings,
-        "seed": recipe.seed,
-        "command": recipe.command,
-    }
-    write_archive(path, TRAINED_POLICY, header, arrays, compress=True)
+    header = asdict(recipe) | {"task": recipe.task.name, "task_version": recipe.task.version}
+    TRAINED_POLICY.save(path, arrays, compress=True, **header)
 
 
 def load_policy(path: Path, task: TaskId) -> PolicyFile:
     """Raises InputError for a broken file, or one for another task or version."""
     remedy = f"Make one with 'rerack train {task.name}'."
-    header, arrays = read_archive(path, FORMAT, VERSION, LIMIT_BYTES, remedy)
+    header, arrays = TRAINED_POLICY.load(path, LIMIT_BYTES, remedy)
     if (name := header.get("task", str)) != task.name:
         header.fail("task", f"a policy for {name!r:.40}, not for {task.name!r}")
     if (version := header.get("task_version", int)) != task.version:

@@ -15,18 +15,17 @@ from typing import Any, NamedTuple
 from rerack_bench.sweeps.fingerprint import code_fingerprint
 from rerack_bench.sweeps.workers import Workers
 from rerack_core.commands import Result, add_workers, whole_number
-from rerack_core.documents import read_document
 from rerack_core.errors import InputError
-from rerack_core.files import PNG, FileKind, make_folder, read_bytes, replacing
+from rerack_core.files import PNG, make_folder, read_bytes, replacing
+from rerack_core.formats import Format
 from rerack_core.trained_policy import TRAINED_POLICY
 from rerack_gym.frame.curves import LOG_FILE, LOG_NAMES
 
-FORMAT, VERSION = "rerack-seed-result", 1
+RESULT = Format("rerack-seed-result", 1, "a seed's result")
 MOST_SEEDS = 10_000
-RESULT_LIMIT_BYTES = 1_000_000
-RESULT_FILE = FileKind.json("a seed's result", FORMAT)
+LIMIT_BYTES = 1_000_000  # of a result
 BROUGHT_BACK = ("policy.npz", "curve.png", LOG_NAMES)
-KINDS = {"result.json": RESULT_FILE, "policy.npz": TRAINED_POLICY, "curve.png": PNG}
+KINDS = {"result.json": RESULT.kind, "policy.npz": TRAINED_POLICY.kind, "curve.png": PNG}
 Figures = dict[str, Any]
 
 
@@ -78,8 +77,8 @@ def _sweep(train: Callable[[argparse.Namespace], Result], args: argparse.Namespa
     for seed, figures, files in Workers.of(args).run(_train, trainings):
         place = places[seed]
         runs[seed] = figures | {"policy": str(place / "policy.npz"), "run_dir": str(place)}
-        result = {"format": FORMAT, "version": VERSION, "identity": identity, "run": runs[seed]}
-        for name, content in (files | {"result.json": json.dumps(result).encode()}).items():
+        files["result.json"] = RESULT.text(identity=identity, run=runs[seed]).encode()
+        for name, content in files.items():
             with replacing(place / Path(name).name, KINDS.get(name, LOG_FILE)) as scratch:
                 scratch.write_bytes(content)
         print(f"[{len(runs)}/{count}] seed {seed} is trained", file=sys.stderr)
@@ -124,8 +123,7 @@ def _train(training: Training) -> Trained:
 def _load(place: Path, identity: str) -> Figures | None:
     if not (path := place / "result.json").exists():
         return None
-    content = read_bytes(path, RESULT_LIMIT_BYTES)
-    result = read_document(path, content, FORMAT, VERSION, "Add --restart to discard it.")
+    result = RESULT.parse(path, read_bytes(path, LIMIT_BYTES), "Add --restart to discard it.")
     if result.get("identity", str) != identity:
         result.fail("identity", "from another command, input or version of Rerack")
     return result.get("run", dict)

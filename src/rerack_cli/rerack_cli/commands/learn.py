@@ -160,7 +160,7 @@ def _settings(args: argparse.Namespace) -> Settings:
 def _check_outputs(args: argparse.Namespace) -> None:
     """Before learning, so that a slip costs neither a long run nor a file."""
     from rerack_core.files import PICTURES, check_writable
-    from rerack_core.policy import POLICY_FILE
+    from rerack_core.policy import POLICY
 
     for path in filter(None, (args.output, args.plot)):
         if path.exists() and path.samefile(args.scenario):
@@ -177,4 +177,4 @@ def _check_outputs(args: argparse.Namespace) -> None:
             "for the course's Q table."
         )
     if args.output:
-        check_writable(args.output, POLICY_FILE)
+        check_writable(args.output, POLICY.kind)

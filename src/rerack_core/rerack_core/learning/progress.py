@@ -1,44 +1,38 @@
 """Saves what a learner has seen, after any move, and brings the learner back from it."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
-from rerack_core.documents import read_document
-from rerack_core.files import FileKind, read_bytes, replacing
+from rerack_core.files import read_bytes, replacing
+from rerack_core.formats import Format
 from rerack_core.learning.learner import Learner
 from rerack_core.learning.methods import make_learner
 from rerack_core.learning.settings import Settings
 from rerack_core.policy_files import task_of
 from rerack_core.task import RewardRules, Task
 
-FORMAT = "rerack-progress"
-FORMAT_VERSION = 1
+PROGRESS = Format("rerack-progress", 1, "a learner's progress")
 LIMIT_BYTES = 160_000_000  # holds the longest run that the limit on moves allows
 REMEDY = "Move the file away to learn from the start."
-PROGRESS_FILE = FileKind.json("a learner's progress", FORMAT)
 
 
 def save_progress(learner: Learner, path: Path | str) -> None:
     """With its settings, and every move and reward so far."""
-    document = {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "colors": learner.task.colors,
-        "labels": learner.task.labels,
-        "reward": asdict(learner.rules),
-        "settings": asdict(learner.settings),
-        "actions": learner.actions,
-        "rewards": learner.rewards,
-    }
-    with replacing(Path(path), PROGRESS_FILE) as scratch:
-        scratch.write_text(json.dumps(document) + "\n")
+    text = PROGRESS.text(
+        **asdict(learner.task),
+        reward=asdict(learner.rules),
+        settings=asdict(learner.settings),
+        actions=learner.actions,
+        rewards=learner.rewards,
+    )
+    with replacing(Path(path), PROGRESS.kind) as scratch:
+        scratch.write_text(text)
 
 
 def load_progress(path: Path | str, task: Task, rules: RewardRules) -> Learner:
     """The learner as it was, with the settings it had. Raises InputError."""
     path = Path(path)
-    document = read_document(path, read_bytes(path, LIMIT_BYTES), FORMAT, FORMAT_VERSION, REMEDY)
+    document = PROGRESS.parse(path, read_bytes(path, LIMIT_BYTES), REMEDY)
     if (saved := task_of(document)) != task:
         document.fail("colors, labels", f"saved for {saved}, but the scenario has {task}")
     if document.get("reward", dict) != asdict(rules):

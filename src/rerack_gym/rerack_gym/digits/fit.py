@@ -11,6 +11,7 @@ from torch import nn
 
 from rerack_core.body import Image
 from rerack_gym.digits.examples import examples
+from rerack_gym.frame.updates import descend, seed_torch
 from rerack_skills.vision.candidates import PATCH_COLUMNS, PATCH_ROWS
 from rerack_skills.vision.network import CONVOLUTIONS, DENSE, Weights, as_input
 
@@ -39,8 +40,7 @@ def fit(
     report: Callable[[str], None],
 ) -> tuple[list[Weights], float]:
     """The trained layers, and the last epoch's mean loss."""
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)  # so that the result does not depend on the number of cores
+    seed_torch(seed)
     rng = np.random.default_rng(seed)
     model = _build().to(memory_format=torch.channels_last)
     batches = max(1, len(patches) // BATCH)
@@ -55,9 +55,7 @@ def fit(
             right = torch.zeros_like(scores, dtype=torch.bool)
             right.scatter_(1, torch.from_numpy(answers[batch]), True)
             loss = (scores.logsumexp(1) - scores.masked_fill(~right, -1e4).logsumexp(1)).mean()
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
+            descend(optimiser, loss)
             schedule.step()
             mean_loss += loss.item() / batches
         report(f"epoch {epoch + 1} of {epochs}: loss {mean_loss:.4f}")

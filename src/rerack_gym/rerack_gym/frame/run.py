@@ -9,16 +9,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rerack_core.archives import Arrays, archive_kind, read_archive, write_archive
+from rerack_core.archives import Archive, Arrays
 from rerack_core.errors import InputError, require_extra
 from rerack_core.files import PNG, check_writable
 from rerack_core.trained_policy import TRAINED_POLICY, Recipe, save_policy
 from rerack_gym.frame.checkpoint import pack, restore, state_of, unpack, upgraded
 from rerack_gym.frame.curves import Curves
 
-FORMAT, VERSION = "rerack-checkpoint", 2
+CHECKPOINT = Archive("rerack-checkpoint", 2, "a checkpoint")
 LIMIT_BYTES = 2_000_000_000
-CHECKPOINT = archive_kind("a checkpoint", FORMAT)
 PROGRESS_EVERY_S = 2.0
 CHECKPOINT_EVERY_S = 5.0
 CHECKPOINT_SHARE = 0.02  # of the time, at most, so a large one is written less often
@@ -85,8 +84,6 @@ class TrainingRun:
         started_s = time.perf_counter()
         arrays: Arrays = {}
         header = {
-            "format": FORMAT,
-            "version": VERSION,
             "identity": identity(self.recipe),
             "step": self.step,
             "wall_time_s": self.wall_time_s,
@@ -94,7 +91,7 @@ class TrainingRun:
             "series": self.curves.series,
             "state": pack({name: state_of(thing) for name, thing in self._kept.items()}, arrays),
         }
-        write_archive(self._checkpoint_file, CHECKPOINT, header, arrays, compress=False)
+        CHECKPOINT.save(self._checkpoint_file, arrays, compress=False, **header)
         self.curves.flush()
         took_s = time.perf_counter() - started_s
         self._checkpoint_due_s = started_s + max(CHECKPOINT_EVERY_S, took_s / CHECKPOINT_SHARE)
@@ -113,7 +110,7 @@ class TrainingRun:
         }
 
     def _load(self) -> Any:
-        header, arrays = read_archive(self._checkpoint_file, FORMAT, VERSION, LIMIT_BYTES, REMEDY)
+        header, arrays = CHECKPOINT.load(self._checkpoint_file, LIMIT_BYTES, REMEDY)
         saved, asked = header.get("identity", dict), identity(self.recipe)
         for key in [*asked, *saved]:
             if (old := saved.get(key)) != (new := asked.get(key)):
@@ -159,12 +156,12 @@ def training_run(
             raise InputError(f"{folder}: {problem}. Name another --run-dir.") from error
         output = output or folder / "policy.npz"
         # Checked now, so that a bad path costs no training.
-        check_writable(output, TRAINED_POLICY)
+        check_writable(output, TRAINED_POLICY.kind)
         check_writable(folder / "curve.png", PNG)
         for partial in folder.glob(".checkpoint.*.npz"):  # left by a kill
             partial.unlink()
         if restart:
-            check_writable(folder / "checkpoint.npz", CHECKPOINT).unlink(missing_ok=True)
+            check_writable(folder / "checkpoint.npz", CHECKPOINT.kind).unlink(missing_ok=True)
         run = TrainingRun(folder, recipe, total, unit, output)
         stack.callback(run.curves.close)
         yield run

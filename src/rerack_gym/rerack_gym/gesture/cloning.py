@@ -7,6 +7,7 @@ from torch.optim.adam import adam
 
 from rerack_core.network import Layer, Network
 from rerack_gym.frame.run import TrainingRun
+from rerack_gym.frame.updates import seed_torch
 from rerack_skills.gesture.actuators import MIDDLE, NAMES, RANGE
 from rerack_skills.gesture.keyframes import Keyframes
 from rerack_skills.gesture.policy import INPUTS, GesturePolicy, observations_of
@@ -21,8 +22,7 @@ RECORDS = 100
 
 def clone(keyframes: Keyframes, kind: str, run: TrainingRun) -> GesturePolicy:
     """Each step of the run is one update on all the keyframes."""
-    torch.set_num_threads(1)
-    torch.manual_seed(run.recipe.seed)
+    seed_torch(run.recipe.seed)
     observations, sizes = observations_of(keyframes.signs, INPUTS[kind])
     ones = torch.from_numpy(observations + np.cumsum([0, *sizes[:-1]]))
     actions = torch.from_numpy((keyframes.poses - MIDDLE) / RANGE).float()

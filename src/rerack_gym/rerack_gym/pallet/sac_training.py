@@ -14,6 +14,7 @@ from rerack_core.archives import Arrays
 from rerack_core.network import Network
 from rerack_gym.frame.replay import Replay
 from rerack_gym.frame.run import TrainingRun
+from rerack_gym.frame.updates import descend, follow, seed_torch
 from rerack_gym.pallet.env import PalletEnv
 from rerack_pallet.arrays import Floats
 from rerack_pallet.rules import Size
@@ -68,13 +69,6 @@ class Agent(nn.Module):
         weight_loss = self.log_weight * (entropy.detach() - ENTROPY_SHARE * now[1].log())
         return (critic_loss + actor_loss + weight_loss).mean()
 
-    def follow(self) -> None:
-        """Move the target critics a little towards the critics."""
-        for target, newest in zip(
-            self.targets.parameters(), self.critics.parameters(), strict=True
-        ):
-            target.lerp_(newest.data, TARGET_RATE)
-
 
 def _least(critics: nn.ModuleList, rows: Any) -> Any:
     return torch.minimum(*(critic(rows)[..., 0] for critic in critics))
@@ -88,15 +82,12 @@ def _new_replay() -> Replay:
 
 def _sample(replay: Replay, rng: np.random.Generator) -> tuple[Any, ...]:
     at = rng.integers(replay.added - len(replay), replay.added - 1, BATCH) % MEMORY
-    after, rows, counts, tensor = (
-        (at + 1) % MEMORY,
-        replay["rows"],
-        replay["counts"],
-        torch.from_numpy,
+    rows, counts, actions, rewards, ends = (
+        torch.from_numpy(replay[name]) for name in ("rows", "counts", "actions", "rewards", "ends")
     )
-    now = tensor(rows[at]), tensor(counts[at])
-    then = tensor(rows[after]), tensor(counts[after] * ~replay["ends"][at])
-    return now, tensor(replay["actions"][at]), tensor(replay["rewards"][at]), then
+    after = (at + 1) % MEMORY
+    now, then = (rows[at], counts[at]), (rows[after], counts[after] * ~ends[at])
+    return now, actions[at], rewards[at], then
 
 
 def _disorder(heights: Floats, utilisation: float, pallet: Size) -> float:
@@ -112,8 +103,7 @@ def _disorder(heights: Floats, utilisation: float, pallet: Size) -> float:
 
 def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
     """Checkpoints fall between episodes, so a resumed run goes on exactly."""
-    torch.set_num_threads(1)
-    torch.manual_seed(run.recipe.seed)
+    seed_torch(run.recipe.seed)
     rng = np.random.default_rng([run.recipe.seed, 1])
     agent, replay = Agent(), _new_replay()
     learned = [part for part in agent.parameters() if part.requires_grad]
@@ -135,13 +125,9 @@ def train_sac(run: TrainingRun, env: PalletEnv) -> Arrays:
             replay.add(rows=padded, counts=len(rows), actions=action, rewards=reward, ends=ended)
             step += 1
             if step >= WARM_UP and step % STEPS_AN_UPDATE == 0:
-                optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
-                    2.05 - 2 * step / run.total, 1
-                )
-                optimiser.zero_grad()
-                agent.loss(*_sample(replay, rng)).backward()
-                optimiser.step()
-                agent.follow()
+                rate = LEARNING_RATE * min(2.05 - 2 * step / run.total, 1)
+                descend(optimiser, agent.loss(*_sample(replay, rng)), rate)
+                follow(agent.targets.parameters(), agent.critics.parameters(), TARGET_RATE)
         fills += [info["utilisation"]] if ended or not fills else []
         if step == run.total or step - run.step >= run.total / RECORDS:
             weight = agent.log_weight.exp().item()

@@ -11,6 +11,7 @@ from rerack_core.archives import Arrays
 from rerack_core.network import Layer, Network
 from rerack_gym.frame.replay import Replay
 from rerack_gym.frame.run import TrainingRun
+from rerack_gym.frame.updates import descend, follow, seed_torch
 from rerack_pallet.arrays import Floats
 from rerack_pallet.grid import features
 from rerack_pallet.grid.bins import Bins, draw_hands
@@ -106,9 +107,7 @@ class Learner:
 
     def network(self) -> Network:
         """With the whitening folded into the first layer."""
-        first, *rest = Network.from_torch(self._average).layers
-        weights = self._whitening @ first.parts[0]
-        return Network([Layer("Linear", (weights, first.parts[1] - self._mean @ weights)), *rest])
+        return Network.from_torch(self._average).after(self._mean, self._whitening)
 
     def remember(self, steps: list[Step]) -> None:
         """Work out the lambda-return of each step but the last."""
@@ -122,18 +121,13 @@ class Learner:
             self._replay.extend(len(rows), inputs=inputs, targets=targets[:, None])
 
     def fit(self, learning_rate: float) -> float:
-        self._optimiser.param_groups[0]["lr"] = learning_rate
-        pairs = list(zip(self._average.parameters(), self._network.parameters(), strict=True))
         for batch in self._rng.integers(len(self._replay), size=(UPDATES, BATCH)):
             inputs, targets = (
                 torch.from_numpy(self._replay[name][batch]) for name in ("inputs", "targets")
             )
             loss = nn.functional.mse_loss(self._network(inputs), targets)
-            self._optimiser.zero_grad()
-            loss.backward()
-            self._optimiser.step()
-            for average, newest in pairs:
-                average.lerp_(newest.data, AVERAGING)
+            descend(self._optimiser, loss, learning_rate)
+            follow(self._average.parameters(), self._network.parameters(), AVERAGING)
         return loss.item()
 
 
@@ -144,8 +138,7 @@ def train_value(run: TrainingRun, setting: int, buffer: int) -> Arrays:
 
 
 def _train(run: TrainingRun, setting: int, buffer: int) -> Arrays:
-    torch.set_num_threads(1)
-    torch.manual_seed(run.recipe.seed)
+    seed_torch(run.recipe.seed)
     rng = np.random.default_rng([run.recipe.seed, 1])  # apart from every sequence that is scored
     supported, buffered = SETTINGS[setting].stability != "none", buffer > 1
     blank = np.zeros((features.WITH_BUFFER if buffered else features.OF_MAP, 1), np.float32)

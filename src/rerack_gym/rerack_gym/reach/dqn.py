@@ -11,9 +11,11 @@ import gymnasium
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn.functional import smooth_l1_loss
 
 from rerack_core.body import Image
 from rerack_core.network import Floats
+from rerack_gym.frame.updates import descend, follow, seed_torch
 from rerack_gym.reach.experience import Runs, new_replay, sample_runs
 from rerack_gym.reach.networks import Convolutional, Dense, QNetwork
 from rerack_gym.reach.settings import Settings
@@ -44,10 +46,9 @@ class Learner(ABC):
     target: QNetwork  # values the frames that moves lead to
 
     def __init__(self, settings: Settings, frame_shape: tuple[int, int], seed: int) -> None:
-        torch.set_num_threads(1)
         self.settings = settings
         self._rng = np.random.default_rng(seed)
-        torch.manual_seed(int(self._rng.integers(2**63)))
+        seed_torch(int(self._rng.integers(2**63)))
         self.network = QNetwork(type(self).body(), settings.lstm_size).eval()
         self._weights = list(self.network.parameters())
         self._no_memory = np.zeros(2 * settings.lstm_size, np.float32)
@@ -130,10 +131,7 @@ class Learner(ABC):
             ahead = self.target(inputs[skipped:], memory)[0].numpy()[1 - skipped :].max(axis=2)
         targets = runs.rewards + self.settings.discount * runs.goes_on * ahead
         targets = np.where(runs.counts, targets, chosen.detach().numpy())  # the rest teach nothing
-        for weight in self._weights:
-            weight.grad = None
-        torch.nn.functional.smooth_l1_loss(chosen, torch.from_numpy(targets)).backward()
-        self.optimiser.step()
+        descend(self.optimiser, smooth_l1_loss(chosen, torch.from_numpy(targets)))
 
 
 class FeatureLearner(Learner):
@@ -173,9 +171,7 @@ class FeatureLearner(Learner):
 
     def _update(self, runs: Runs) -> None:
         super()._update(runs)
-        with torch.no_grad():
-            for old, new in zip(self._target_weights, self._weights, strict=True):
-                old.lerp_(new, self.settings.target_share)
+        follow(self._target_weights, self._weights, self.settings.target_share)
 
 
 class OriginalLearner(Learner):

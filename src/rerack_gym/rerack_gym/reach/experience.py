@@ -22,14 +22,8 @@ class Runs(NamedTuple):
 
 def new_replay(capacity: int, inputs: NDArray[Any], memory: Floats) -> Replay:
     """A row for each frame. It counts once it has the move that was made from it."""
-    zero = np.float32(0)
-    moves: dict[str, Any] = {
-        "actions": np.int64(0),
-        "rewards": zero,
-        "goes_on": zero,
-        "counts": zero,
-    }
-    return Replay(capacity, inputs=inputs, memory=memory, **moves)
+    figures = dict.fromkeys(("rewards", "goes_on", "counts"), np.float32(0))
+    return Replay(capacity, inputs=inputs, memory=memory, actions=np.int64(0), **figures)
 
 
 def sample_runs(replay: Replay, rng: np.random.Generator, runs: int, moves: int) -> Runs:

@@ -36,9 +36,7 @@ class Dense(nn.Module):
         return self.layers((inputs - self.mean) * self.gain)
 
     def in_numpy(self) -> Network:
-        (kind, (weights, biases)), *rest = Network.from_torch(self.layers).layers
-        weights = weights * self.gain.numpy()[:, None]
-        return Network([Layer(kind, (weights, biases - self.mean.numpy() @ weights)), *rest])
+        return Network.from_torch(self.layers).after(self.mean.numpy(), np.diag(self.gain.numpy()))
 
 
 class Convolutional(nn.Module):

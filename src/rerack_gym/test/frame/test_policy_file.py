@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rerack_core import trained_policy as policy_file
-from rerack_core.archives import HEADER
+from rerack_core.archives import HEADER, Archive
 from rerack_core.errors import InputError
 from rerack_core.network import Layer, Network
 from rerack_core.trained_policy import Recipe, TaskId, load_policy, save_policy
@@ -63,7 +63,7 @@ def test_a_newer_format_and_weights_that_are_no_numbers_are_refused(path, monkey
     with pytest.raises(InputError, match=r"weights.*finite"):
         load_policy(path, TASK)
     with monkeypatch.context() as patch:
-        patch.setattr(policy_file, "VERSION", 2)
+        patch.setattr(policy_file, "TRAINED_POLICY", Archive("rerack-trained-policy", 2, "newer"))
         save_policy(path, RECIPE, {})
     with pytest.raises(InputError, match="newer Rerack"):
         load_policy(path, TASK)

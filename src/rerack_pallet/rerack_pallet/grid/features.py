@@ -143,12 +143,8 @@ def _lengthen_strips(heights: Integers, a: int, scratch: Integers) -> None:
     row = ORIGIN + (a - 1) * STRIDE
     first, before = heights[ORIGIN:], heights[ORIGIN - STRIDE :]
     last, beside, beyond = heights[row:], heights[row - 1 :], heights[row + STRIDE :]
-    peaks, sums, sides, ends = (
-        scratch[STRIP_PEAKS],
-        scratch[STRIP_SUMS],
-        scratch[SIDE_STEPS],
-        scratch[END_STEPS],
-    )
+    peaks, sums = scratch[STRIP_PEAKS], scratch[STRIP_SUMS]
+    sides, ends = scratch[SIDE_STEPS], scratch[END_STEPS]
     for at in range(STRIPS):
         peaks[at], sums[at] = max(peaks[at], last[at]), sums[at] + last[at]
     for at in range(STRIPS):
@@ -231,20 +227,13 @@ def _tally_levels(heights: Integers, scratch: Integers, tallies: Integers) -> No
             lows[at] = min(one, other) if is_step else uint8(NEVER)
             highs[at] = max(one, other) if is_step else uint8(NEVER)
         for level in range(SIDE):
-            rises, feet, brows = (
-                tallies[RISES + level],
-                tallies[FEET + level],
-                tallies[BROWS + level],
-            )
+            rises = feet = brows = uint8(0)
             for at in range(PLACES):
                 rises = uint8(rises + (uint8(highs[at] - lows[at]) > uint8(level)))
                 feet = uint8(feet + (lows[at] == uint8(level)))
                 brows = uint8(brows + (highs[at] == uint8(level + 1)))
-            tallies[RISES + level], tallies[FEET + level], tallies[BROWS + level] = (
-                rises,
-                feet,
-                brows,
-            )
+            for group, count in ((RISES, rises), (FEET, feet), (BROWS, brows)):
+                _add(tallies, group + level, count)
 
 
 @compiled

@@ -1,16 +1,16 @@
 """A packed order as JSON fields, and the files of placements."""
 
 import csv
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from rerack_core.files import FileKind
+from rerack_core.formats import Format
 from rerack_pallet.packing import Packing
 from rerack_pallet.rules import Placement
 
-FORMAT, VERSION = "rerack-placements", 1
+PLACEMENTS = Format("rerack-placements", 1, "a file of placements")
 COLUMNS = ("order", "index", "name", "status", "pallet", *Placement._fields, "format_version")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -46,18 +46,18 @@ def plan_of(name: str, packing: Packing) -> Plan:
 
 def write_json(path: Path, plans: Sequence[Plan]) -> None:
     """The plans, with their format's version."""
-    path.write_text(json.dumps({"format": FORMAT, "version": VERSION, "orders": plans}) + "\n")
+    path.write_text(PLACEMENTS.text(orders=plans))
 
 
 def write_csv(path: Path, plans: Sequence[Plan]) -> None:
     """A row for every box, packed or not."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+        writer, version = csv.writer(file), PLACEMENTS.version
         writer.writerow(COLUMNS)
         for plan in plans:
             for box in (*plan["placements"], *plan["left_out"]):
                 status = box.get("reason", "packed")
-                cells = {**box, "order": plan["order"], "status": status, "format_version": VERSION}
+                cells = dict(box, order=plan["order"], status=status, format_version=version)
                 writer.writerow(_inert(cells.get(column, "")) for column in COLUMNS)
 
 
@@ -70,5 +70,5 @@ def _inert(cell: Any) -> Any:
 WRITERS = {".csv": write_csv, ".json": write_json}
 PLAN_FILES = {
     ".csv": FileKind.starting("a table of placements", ",".join(COLUMNS).encode() + b"\r?\n"),
-    ".json": FileKind.json("a file of placements", FORMAT),
+    ".json": PLACEMENTS.kind,
 }
