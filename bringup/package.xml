@@ -8,6 +8,7 @@
 
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>camera_ros</exec_depend>
+  <exec_depend>coin_d4_driver</exec_depend>
   <exec_depend>compressed_image_transport</exec_depend>
   <exec_depend>controller_manager</exec_depend>
   <exec_depend>diff_drive_controller</exec_depend>

@@ -34,7 +34,7 @@ ENDING_S = 25  # for the skills to park the arm, and then for ROBOTIS's driver t
 def generate_launch_description() -> LaunchDescription:
     return description(
         build,
-        argument("lidar", "", "LDS-01, LDS-02 or none. By default $LDS_MODEL, or a stand-in."),
+        argument("lidar", "", "LDS-01 to LDS-03, or none. By default $LDS_MODEL, or a stand-in."),
         argument(
             "camera", "", "camera_ros, v4l2_camera or none. By default the first, or a stand-in."
         ),
@@ -68,6 +68,9 @@ def build(launch: Launch) -> list[Action]:
         "colors": str(colors or ""),
         "compressed": compressed,
         "park_at_exit": True,
+        # ROBOTIS's mock turns no wheel, so there only its odometry moves.
+        **({} if launch.flag("use_fake_hardware") else {"imu": True}),
+        "lidar": _lidar_model(launch),
     }
     doctor = doctor_node(sim_time=False, wait_s=int(launch["wait"]), compressed=compressed)
     return [
@@ -77,6 +80,13 @@ def build(launch: Launch) -> list[Action]:
         launch.node(GRIPPER.under(*_after_the_skills(launch))),
         *launch.mission(doctor, sim_time=False, skills=skills),
     ]
+
+
+def _lidar_model(launch: Launch) -> str:
+    """$LDS_MODEL also names a lidar whose driver runs elsewhere. A stand-in has no model."""
+    usual = "" if launch.flag("use_fake_hardware") else os.environ.get("LDS_MODEL", "")
+    names = (name.strip().upper() for name in (launch["lidar"], usual))
+    return next((name for name in names if name in drivers.LIDARS), "")
 
 
 def _base(launch: Launch) -> list[Action]:

@@ -27,11 +27,20 @@ _LIDAR = {"port": "/dev/ttyUSB0", "frame_id": "base_scan"}
 LIDARS = {
     "LDS-01": Driver("hls_lfcd_lds_driver", "hlds_laser.launch.py", _LIDAR),
     "LDS-02": Driver("ld08_driver", "ld08.launch.py", _LIDAR),
+    "LDS-03": Driver("coin_d4_driver", "single_lidar_node.launch.py"),  # on /dev/tb3_lidar
 }
 # As a node named "camera", each publishes under /camera.
 CAMERAS = {
     "camera_ros": Driver(
-        "camera_ros", "camera_node", {"width": 640, "height": 480, "format": "RGB888"}
+        "camera_ros",
+        "camera_node",
+        {
+            "width": 640,
+            "height": 480,
+            "format": "RGB888",
+            "sensor_mode": "1640:1232",  # the whole sensor; the default crops it to 27 degrees
+            "frame_id": CAMERA_FRAME,
+        },
     ),
     "v4l2_camera": Driver(
         "v4l2_camera",

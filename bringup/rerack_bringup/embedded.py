@@ -42,7 +42,7 @@ def run_embedded(
         closing(EmbeddedBody(scenario, make_detector(reader), seed, faults)) as body,
         closing(Mission(policy, host, clock=lambda: body.stage.time_s, tree=own)) as mission,
     ):
-        readings = body.sense()
+        readings, shown = body.sense(), None
         mission.setup()
         control = MissionControl(lambda: mission, spectators.on_progress or (lambda _: None))
         control.start()
@@ -57,10 +57,12 @@ def run_embedded(
             if link:
                 link.exchange(readings)
             progress, view = control.latest, readings.view
-            if spectators.on_scene and view and view.stamp_s == readings.time_s:
-                spectators.on_scene(body.scene(), view, progress)
-            if on_verdict and view and view.stamp_s == readings.time_s:
-                on_verdict(body.verdict())
+            if view and view is not shown:
+                shown = view
+                if spectators.on_scene:
+                    spectators.on_scene(body.scene(), view, progress)
+                if on_verdict:
+                    on_verdict(body.verdict())
             if progress.finished:
                 wall_time_s = time.perf_counter() - started_s
                 struck = tuple(body.fault_injector.struck)

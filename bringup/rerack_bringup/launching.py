@@ -182,6 +182,8 @@ class Launch:
             autostart=self.flag("autostart"),
             tree=own,
         )
+        if skills and skills.get("lidar"):
+            watchdog = watchdog.with_parameters(open_floor=True)
         ports = {port: self[port] for port in ("navigator", "planner")}
         movers = [
             skills_node.with_parameters(**ports, **skills or {}).under(

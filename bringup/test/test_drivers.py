@@ -20,6 +20,8 @@ def test_a_driver_is_found_in_any_letter_case_or_its_absence_explained(monkeypat
     assert choose("lidar", "None", LIDARS) is None
     with pytest.raises(MissingPartError, match="apt install ros-humble-hls-lfcd-lds-driver"):
         choose("lidar", "LDS-01", LIDARS)
+    with pytest.raises(MissingPartError, match="apt install ros-humble-coin-d4-driver"):
+        choose("lidar", "LDS-03", LIDARS)
     with pytest.raises(InputError, match="Use LDS-01, LDS-02"):
         choose("lidar", "", LIDARS)
 

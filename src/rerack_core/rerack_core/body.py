@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rerack_core.geometry import Array, Pose
+from rerack_core.hardware import LidarModel
 
 Image = NDArray[np.uint8]  # rows x columns x RGB
 
@@ -93,6 +94,7 @@ class Scan:
     ranges: Array
     range_min_m: float
     range_max_m: float
+    model: LidarModel | None = None  # of a real lidar; any other scan is taken as one instant
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,14 @@ class Odometry:
     stamp_s: float
     pose: Pose
     linear_m_s: float
+    angular_rad_s: float
+
+
+@dataclass(frozen=True)
+class Gyro:
+    """How fast the base turns, by its IMU."""
+
+    stamp_s: float
     angular_rad_s: float
 
 
@@ -132,6 +142,7 @@ class Readings:
     view: View | None
     joints: JointStates | None
     mounts: Mounts | None = None  # if the robot tells them; otherwise the URDF's hold
+    gyro: Gyro | None = None  # with one, the skills go by it and the wheels, and not by `odometry`
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ ARM_JOINTS = ("joint1", "joint2", "joint3", "joint4")
 FINGER_JOINTS = ("gripper_left_joint", "gripper_right_joint")
 WHEEL_JOINTS = ("wheel_left_joint", "wheel_right_joint")
 
+Velocity = tuple[float, float]  # linear and angular
+
 
 @dataclass(frozen=True)
 class Joint:
@@ -56,6 +58,13 @@ class Drive:
         fastest = max(map(abs, self.wheel_speeds(linear, angular)))
         scale = self.wheel_speed_m_s / max(fastest, self.wheel_speed_m_s)
         return linear * scale, angular * scale
+
+    def ramped(self, velocity: Velocity, wanted: Velocity, period_s: float) -> Velocity:
+        """As near to `wanted` as the limits on acceleration allow within the period."""
+        return (
+            _towards(velocity[0], wanted[0], self.linear_accel_m_s2 * period_s),
+            _towards(velocity[1], wanted[1], self.angular_accel_rad_s2 * period_s),
+        )
 
 
 @dataclass(frozen=True)
@@ -144,6 +153,10 @@ def robot_model() -> RobotModel:
         camera=CameraSpec(**specs["camera"]),
         lidar=LidarSpec(**specs["lidar"]),
     )
+
+
+def _towards(value: float, target: float, step: float) -> float:
+    return value + max(-step, min(step, target - value))
 
 
 def _attribute(element: ElementTree.Element, path: str, name: str) -> str:

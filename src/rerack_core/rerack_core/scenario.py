@@ -12,6 +12,7 @@ import rerack_config
 from rerack_core.documents import Document, Place, name_of, read_yaml
 from rerack_core.files import FileKind, replacing
 from rerack_core.geometry import FRONT_TIE_RAD, Pose, Rectangle, front_of
+from rerack_core.hardware import LIDARS, TRAIT_RANGES, Hardware
 from rerack_core.props import COLORS, COURSE_PROPS, LABELS
 from rerack_core.reachability import FloorPlan
 from rerack_core.robot_model import robot_model
@@ -60,6 +61,7 @@ class Scenario:
     reward: RewardRules = field(default_factory=RewardRules)
     physics: Physics = field(default_factory=Physics)
     tagged: frozenset[int] = frozenset()  # the blocks that carry an ArUco tag in place of a digit
+    hardware: Hardware | None = None  # None is the ideal robot
 
     @property
     def task(self) -> Task:
@@ -81,6 +83,14 @@ def _posed(required: dict[str, Any], optional: dict[str, Any]) -> Any:
     )
 
 
+def _hardware(value: Any) -> Hardware | None:
+    if not isinstance(value, dict):
+        return Hardware() if choice("robot", ("ideal", "real"))(value) == "real" else None
+    lidar = vol.All(choice("lidar", [name.lower() for name in LIDARS]), vol.Upper)
+    traits = {name: number(*limits) for name, limits in TRAIT_RANGES.items()}
+    return Hardware(**mapping({}, {"lidar": lidar, **traits})(value))
+
+
 _LABEL = whole_number(LABELS[0], LABELS[-1])
 _OBSTACLE = _posed({"size": items(number(0.01, 20.0), 3, 3)}, {})
 SCHEMA = mapping(
@@ -92,6 +102,7 @@ SCHEMA = mapping(
     },
     {
         "obstacles": items(_OBSTACLE, 0, LIMIT_OBSTACLES),
+        "hardware": _hardware,
         "light": number(0.0, 3.0),
         "physics": mapping({}, dict.fromkeys(asdict(Physics()), number(0.1, 10.0))),
         "reward": mapping({}, {"graded": flag(), "noise": number(0.0, LIMIT_REWARD_NOISE)}),
@@ -118,6 +129,7 @@ def load_scenario(path: Path | str = rerack_config.COURSE_SCENARIO) -> Scenario:
         reward=RewardRules(**fields.get("reward", {})),
         physics=Physics(**fields.get("physics", {})),
         tagged=frozenset(block["label"] for block in fields["blocks"] if block.get("tag")),
+        hardware=fields.get("hardware"),
     )
     floor.check_fronts(scenario)
     return scenario
@@ -140,6 +152,7 @@ def save_scenario(scenario: Scenario, path: Path) -> None:
         "obstacles": [{**plain(box.pose), "size": list(box.size)} for box in scenario.obstacles],
         "light": scenario.light,
         "physics": asdict(scenario.physics),
+        **({"hardware": asdict(scenario.hardware)} if scenario.hardware else {}),
         "reward": asdict(scenario.reward),
         "goal": scenario.goal,
     }

@@ -5,12 +5,14 @@ from typing import Any
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
-from sensor_msgs.msg import CameraInfo, JointState, LaserScan
+from sensor_msgs.msg import CameraInfo, Imu, JointState, LaserScan
 from std_msgs.msg import Float64
 from trajectory_msgs.msg import JointTrajectory
 
 from rerack_core.body import Command, Detector, Image, Intrinsics, JointStates, Readings, View
 from rerack_core.errors import InputError
+from rerack_core.hardware import LidarModel
+from rerack_core.lens import undistorted
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS
 from rerack_interfaces.msg import Detections
 from rerack_ros import topics
@@ -25,22 +27,32 @@ from rerack_ros.nodes import create_wall_timer, now_s
 NEEDED_JOINTS = (*ARM_JOINTS, FINGER_JOINTS[0])
 # A real camera sends 30 frames a second, but the map weighs its votes for about 5.
 FRAME_GAP_S = 0.15
+LENS_MODELS = ("plumb_bob", "rational_polynomial")
 
 
 class RosBody:
     """Call `sense` and `act` in turn. Readings keep the stamps that their drivers gave them."""
 
-    def __init__(self, node: Node, detector: Detector, compressed: bool = False) -> None:
+    def __init__(
+        self,
+        node: Node,
+        detector: Detector,
+        compressed: bool = False,
+        lidar: LidarModel | None = None,
+        imu: bool = False,
+    ) -> None:
         self._node = node
         self._positions: dict[str, float] = {}
         self._joint_stamps_s: dict[str, float] = {}
         self._frame_problem = ""
+        self._distortion: tuple[float, ...] = ()
         frame_type, frame_topic, self._decode = frame_source(compressed)
         self._detector = DetectorThread(detector, self._report_reader)
         self._odometry = Feed(node, Odometry, topics.ODOMETRY, convert.odometry_of)
-        self._scan = Feed(node, LaserScan, topics.SCAN, convert.scan_of)
+        self._scan = Feed(node, LaserScan, topics.SCAN, lambda scan: convert.scan_of(scan, lidar))
+        self._gyro = Feed(node, Imu, topics.IMU, convert.gyro_of) if imu else None
         self._joints = Feed(node, JointState, topics.JOINT_STATES, self._merge_joints)
-        self._intrinsics = Feed(node, CameraInfo, topics.CAMERA_INFO, convert.intrinsics_of)
+        self._intrinsics = Feed(node, CameraInfo, topics.CAMERA_INFO, self._take_calibration)
         self._frames: Feed[float] = Feed(node, frame_type, frame_topic, self._look)
         self._mounts = MountListener(node)
         self._velocity = node.create_publisher(Twist, topics.WANTED_VELOCITY, 1)
@@ -64,6 +76,7 @@ class RosBody:
             view,
             self._joints.latest,
             self._mounts.mounts,
+            self._gyro.latest if self._gyro else None,
         )
 
     def act(self, command: Command) -> None:
@@ -92,7 +105,13 @@ class RosBody:
         ]
 
     def _feeds(self) -> list[Feed[Any]]:
-        return [self._odometry, self._scan, self._joints, self._intrinsics, self._frames]
+        feeds = self._odometry, self._scan, self._joints, self._gyro, self._intrinsics, self._frames
+        return [feed for feed in feeds if feed]
+
+    def _take_calibration(self, message: CameraInfo) -> Intrinsics:
+        is_opencvs = message.distortion_model in LENS_MODELS and len(message.d) in (5, 8)
+        self._distortion = tuple(message.d) if is_opencvs else ()
+        return convert.intrinsics_of(message)
 
     def _review_feeds(self) -> None:
         for feed in self._feeds():
@@ -118,7 +137,9 @@ class RosBody:
             return last_s
         if (intrinsics := self._intrinsics.latest) is not None:
             try:
-                self._detector.show(stamp_s, _checked(self._decode(frame), intrinsics), intrinsics)
+                image = _checked(self._decode(frame), intrinsics)
+                image = undistorted(image, intrinsics, self._distortion)
+                self._detector.show(stamp_s, image, intrinsics)
                 self._frame_problem = ""
             except InputError as error:  # one bad frame is no reason to stop
                 self._frame_problem = f" ({error})"

@@ -56,7 +56,7 @@ class Display:
                 self._evidence[type(event)].publish(evidence_message(event))
 
     def _show_map(self, robot: Robot) -> None:
-        odom = robot.world.odometry_frame
+        odom = robot.odom_frame
         if self._landmarks.get_subscription_count():
             self._landmarks.publish(landmark_markers(robot.belief().landmarks, odom, robot.props))
         if self._path.get_subscription_count():

@@ -16,9 +16,9 @@ class Gate:
     def take_command(self, time_s: float, linear: float, angular: float) -> None:
         self._command_s = time_s if math.isfinite(linear + angular) else -math.inf
 
-    def take_scan(self, time_s: float, scan: Scan) -> None:
-        # Infinity is open floor. A scan with only zeros and NaNs comes from a blind lidar.
-        if np.any(scan.ranges > 0):
+    def take_scan(self, time_s: float, scan: Scan, may_be_empty: bool = False) -> None:
+        # Only zeros and NaNs mean a blind lidar, or a real one on open floor. A map can tell which.
+        if may_be_empty or np.any(scan.ranges > 0):
             self._scan_s = time_s
 
     def objection(self, time_s: float, command_timeout_s: float, scan_timeout_s: float) -> str:

@@ -35,6 +35,8 @@ PARAMETERS: dict[str, dict[str, Parameter]] = {
         "navigator": Parameter("direct", "What drives the base: direct or nav2"),
         "planner": Parameter("direct", "What plans the arm's motions: direct or moveit"),
         "compressed": Parameter(False, "Read the camera's compressed topic"),
+        "lidar": Parameter("", "LDS-01, LDS-02 or LDS-03, whose habits are then allowed for"),
+        "imu": Parameter(False, "Go by the wheels' angles and the gyro, and not by the odometry"),
         "colors": Parameter("", "A file of colour ranges"),
         "props": Parameter("", "A file of prop sizes"),
         "park_at_exit": Parameter(False, "Put down any load and fold the arm at the end", True),
@@ -45,6 +47,7 @@ PARAMETERS: dict[str, dict[str, Parameter]] = {
         "rate_hz": Parameter(25.0, "How often the time-outs are checked"),
         "command_timeout_s": Parameter(0.3, "The base stops when its command is this old", True),
         "scan_timeout_s": Parameter(0.45, "The base stops when the last scan is this old", True),
+        "open_floor": Parameter(False, "Count a scan with no return, which the skills judge", True),
     },
     "tree": {
         "tree": _TREE,

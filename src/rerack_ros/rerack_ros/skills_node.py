@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rerack_core.errors import InputError
+from rerack_core.hardware import LIDARS
 from rerack_core.prop_sizes import load_props
 from rerack_core.props import COURSE_PROPS
 from rerack_core.skill import Call, Inspect
@@ -49,7 +50,11 @@ class SkillsNode(RerackNode):
         self._parking: Call | None = None
         colors = Path(self.settings["colors"]) if self.settings["colors"] else None
         detector = make_detector(self.settings["reader"], colors, props=props)
-        self._body = RosBody(self, detector, compressed=self.settings["compressed"])
+        if (lidar := self.settings["lidar"].upper()) not in ("", *LIDARS):
+            raise InputError(f"there is no lidar {lidar!r:.40}. Use {', '.join(LIDARS)}.")
+        self._body = RosBody(
+            self, detector, self.settings["compressed"], LIDARS.get(lidar), self.settings["imu"]
+        )
         self._server = SkillServer(self, self._host, self.settings["client_timeout_s"], skills)
         self._display = Display(self)
         self._readiness = self.create_publisher(Readiness, topics.READINESS, topics.LATCHED)

@@ -31,7 +31,7 @@ class WatchdogNode(RerackNode):
         self._output.publish(Twist())
 
     def _on_scan(self, message: LaserScan) -> None:
-        self._gate.take_scan(now_s(self), scan_of(message))
+        self._gate.take_scan(now_s(self), scan_of(message), self.settings["open_floor"])
 
     def _on_command(self, command: Twist) -> None:
         time_s, velocity = now_s(self), (command.linear.x, command.angular.z)

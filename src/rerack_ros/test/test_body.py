@@ -6,14 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from rerack_core.body import ArmTrajectory, Box, Command, Detection
+from rerack_core.body import ArmTrajectory, Box, Command, Detection, Gyro
 from rerack_core.errors import InputError
+from rerack_core.hardware import LIDARS
 
 pytest.importorskip("rclpy")
 
+from geometry_msgs.msg import Vector3
 from nav_msgs.msg import Odometry
 from rclpy.qos import QoSProfile, qos_profile_sensor_data
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState, LaserScan
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, Imu, JointState, LaserScan
 from trajectory_msgs.msg import JointTrajectory
 
 from rerack_ros import topics
@@ -163,3 +165,23 @@ def test_the_doctor_names_the_one_sensor_that_is_absent(graph):
     seen = probe.observe()
     assert (seen.joint_names, seen.intrinsics.focal) == (set(JOINTS), 9.0)
     assert seen.topics["lidar"].publishers == [("drivers", "sensor_msgs/msg/LaserScan", False)]
+
+
+def test_a_real_robots_gyro_lidar_and_lens_reach_the_skills(graph):
+    body = RosBody(graph.node("skills"), lambda _: FOUND, lidar=LIDARS["LDS-03"], imu=True)
+    assert f"messages on /{topics.IMU}" in body.missing()
+    picture = np.zeros((48, 64, 3), np.uint8)
+    picture[:, 56:] = 255
+    lens = {"k": [50.0, 0.0, 32.0, 0.0, 50.0, 24.0, 0.0, 0.0, 1.0], "d": [0.5, 0.0, 0.0, 0.0, 0.0]}
+    others = {
+        topics.IMU: Imu(angular_velocity=Vector3(z=0.3)),
+        topics.CAMERA_INFO: CameraInfo(width=64, height=48, distortion_model="plumb_bob", **lens),
+        topics.IMAGE: Image(
+            height=48, width=64, step=192, encoding="rgb8", data=array.array("B", picture.tobytes())
+        ),
+    }
+    sensors = operator.attrgetter("gyro", "scan", "view")
+    graph.advance_until(lambda: all(sensors(body.sense())), drivers(graph, 10, others))
+    gyro, scan, view = sensors(body.sense())
+    assert (gyro, scan.model) == (Gyro(0.25, 0.3), LIDARS["LDS-03"])
+    assert np.argmax(view.image[24, :, 0] > 127) == 54  # 22 * (1 + 0.5 * (22 / 50) ** 2) = 24.1

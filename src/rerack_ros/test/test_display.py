@@ -29,7 +29,7 @@ def test_rviz_gets_landmarks_and_the_path_in_the_odom_frame_and_an_annotated_ima
     )
     robot = SimpleNamespace(
         pose=Pose(1, 1),
-        world=SimpleNamespace(odometry_frame=Pose(1, 0, math.pi / 2)),
+        odom_frame=Pose(1, 0, math.pi / 2),
         props=COURSE_PROPS,
         belief=lambda: Belief(Pose(), landmarks),
     )

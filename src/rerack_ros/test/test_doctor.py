@@ -63,6 +63,8 @@ def test_a_healthy_robot_passes_every_check(is_simulated):
         (None, {"joint_names": {"wheel_left_joint"}}, "joints", "firmware"),
         (None, {"scan": Scan(0, np.zeros(2), np.array([0, np.nan]), 0, 8)}, "lidar", "no range"),
         (None, {"intrinsics": Intrinsics(0, 0, 0, 0, 0)}, "intrinsics", "not calibrated"),
+        (None, {"intrinsics": Intrinsics(640, 480, 322, 199, 155)}, "intrinsics", "(199, 155)"),
+        (None, {"intrinsics": Intrinsics(640, 480, 1330, 320, 240)}, "intrinsics", "27 degrees"),
         (None, {"image_size": (320, 240)}, "intrinsics", "(320, 240)"),
         (None, {"image_problem": "it sends nv21"}, "camera", "nv21"),
         (None, {"parents": {"base_scan": "a", "a": "base_scan"}}, "transforms", "base_scan"),

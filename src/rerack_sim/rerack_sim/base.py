@@ -6,7 +6,7 @@ import numpy as np
 
 from rerack_core.body import Odometry
 from rerack_core.geometry import Array, Pose
-from rerack_core.robot_model import RobotModel
+from rerack_core.robot_model import RobotModel, Velocity
 
 
 class MotorDriver:
@@ -14,17 +14,14 @@ class MotorDriver:
 
     def __init__(self, model: RobotModel) -> None:
         self._drive = model.drive
-        self._linear = self._angular = 0.0
+        self._velocity = 0.0, 0.0
 
-    def follow(self, linear: float, angular: float, period_s: float) -> tuple[float, float]:
+    def follow(self, linear: float, angular: float, period_s: float) -> Velocity:
         """The linear and angular velocity for the next period."""
         drive = self._drive
-        linear, angular = drive.limited(linear, angular)
-        self._linear, self._angular = drive.limited(
-            _towards(self._linear, linear, drive.linear_accel_m_s2 * period_s),
-            _towards(self._angular, angular, drive.angular_accel_rad_s2 * period_s),
-        )
-        return self._linear, self._angular
+        ramped = drive.ramped(self._velocity, drive.limited(linear, angular), period_s)
+        self._velocity = drive.limited(*ramped)
+        return self._velocity
 
 
 class Tyres:
@@ -56,6 +53,7 @@ class WheelOdometer:
         scales = rng.normal(1, model.odometry.scale_error * error_factor, 2)
         self._radii = model.drive.wheel_radius_m * scales
         self._pose = Pose()
+        self.rolled_m = np.zeros(2)  # by each wheel so far, with those errors
         self._last: tuple[float, Array] | None = None
 
     def update(self, stamp_s: float, wheel_angles: Array) -> Odometry:
@@ -64,12 +62,9 @@ class WheelOdometer:
         self._last = stamp_s, wheel_angles
         rolled = (wheel_angles - last_angles) * self._radii
         left, right = self._rng.normal(rolled, self._noise * np.sqrt(abs(rolled)))
+        self.rolled_m += left, right
         distance = float(left + right) / 2
         turn = float(right - left) / self._model.drive.wheel_separation_m
         self._pose = self._pose.driven(distance, turn)
         period_s = max(stamp_s - last_stamp_s, 1e-6)
         return Odometry(stamp_s, self._pose, distance / period_s, turn / period_s)
-
-
-def _towards(value: float, target: float, step: float) -> float:
-    return value + max(-step, min(step, target - value))

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from rerack_core.geometry import FRONT_TIE_RAD, Array, Pose, Rectangle, front_of
+from rerack_core.hardware import LIDARS, TRAIT_RANGES, Hardware
 from rerack_core.props import COLORS, COURSE_PROPS, LABELS
 from rerack_core.scenario import Obstacle, Physics, Scenario, load_scenario
 
@@ -98,6 +99,25 @@ LAYOUTS: dict[str, Callable[[int], Scenario]] = {
     "random": random_world,
     "shuffled": shuffled_course,
     "turned": turned_course,
+}
+
+
+def real_robot(seed: int) -> Hardware:
+    """The usual traits, with each lidar in turn."""
+    return Hardware(list(LIDARS)[seed % len(LIDARS)])
+
+
+def harsh_robot(seed: int) -> Hardware:
+    """Each trait is drawn from its whole range."""
+    rng = np.random.default_rng([seed, 3])
+    traits = {name: round(rng.uniform(*limits), 3) for name, limits in TRAIT_RANGES.items()}
+    return Hardware(real_robot(seed).lidar, **traits)
+
+
+ROBOTS: dict[str, Callable[[int], Hardware | None]] = {
+    "ideal": lambda _: None,
+    "real": real_robot,
+    "harsh": harsh_robot,
 }
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from rerack_core.body import ArmTrajectory, Command
 from rerack_core.scenario import load_scenario
-from rerack_sim.embedded.body import PERIOD_S, EmbeddedBody
+from rerack_sim.embedded.body import EmbeddedBody
+from rerack_sim.embedded.devices import PERIOD_S
 
 
 def course_body(seed=0):

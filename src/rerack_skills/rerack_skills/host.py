@@ -100,7 +100,7 @@ class SkillHost:
     @property
     def origin(self) -> Pose | None:
         """The mission's start in the odometry's frame, with the drift that is known by now."""
-        return Pose().relative_to(self.robot.world.odometry_frame) if self.robot else self._origin
+        return Pose().relative_to(self.robot.odom_frame) if self.robot else self._origin
 
     def carry_on_from(self, origin: Pose) -> None:
         """Take an earlier host's `origin`, and start the map and any running skill again."""

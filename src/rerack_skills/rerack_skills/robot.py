@@ -11,6 +11,7 @@ from rerack_core.props import Catalogue, Prop, State
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, robot_model
 from rerack_core.skill import Belief, Code, Landmark
 from rerack_skills.arm.kinematics import Kinematics
+from rerack_skills.mapping.dead_reckoning import DeadReckoning
 from rerack_skills.mapping.world_model import WorldModel
 from rerack_skills.stepper import STAND_STILL, SkillError, Steps
 
@@ -41,6 +42,7 @@ class Robot:
         self.props = props
         self.travel = travel
         self.plan_arm = plan_arm
+        self.reckoning = DeadReckoning(self.model.drive, odometry)
         self.world = WorldModel(self.model, props, odometry, start)
         self.time_s = 0.0  # stands still while the skills wait for a sensor
         self.odometry = odometry
@@ -57,6 +59,7 @@ class Robot:
 
     def sense(self, readings: Readings) -> None:
         """Take in the latest readings. The host calls it before each step."""
+        readings = self.reckoning.refine(readings)
         self.odometry = readings.odometry or self.odometry
         self.view = readings.view or self.view
         if readings.joints:
@@ -67,8 +70,16 @@ class Robot:
 
     @property
     def pose(self) -> Pose:
-        """In the map frame, whose origin is where the mission started."""
-        return self.world.robot
+        """In the map frame, whose origin is where the mission started.
+
+        It includes the commands that are under way, so a skill can steer as if there were no lag.
+        """
+        return self.world.robot.compose(self.reckoning.lead)
+
+    @property
+    def odom_frame(self) -> Pose:
+        """The frame of the robot's own odometry, which ROS calls odom, in the map."""
+        return self.world.odometry_frame.compose(self.reckoning.driver_frame)
 
     @property
     def load(self) -> Prop | None:

@@ -40,6 +40,13 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--faults", action="store_true", help="inject one recoverable fault in each"
     )
+    parser.add_argument(
+        "--hardware",
+        choices=("ideal", "real", "harsh"),
+        default="ideal",
+        help="the ideal robot (the default), the real one with each lidar in turn, or one with "
+        "each trait drawn from its whole range",
+    )
     parser.add_argument("--sim", choices=("embedded", "gazebo"), default="embedded")
     add_tree(parser)
     parser.add_argument(
@@ -75,13 +82,15 @@ def run(args: argparse.Namespace) -> Result:
             "--policy: each random world has a task of its own. Use --layout shuffled or turned."
         )
     own = {"tree": args.tree or "", "policy": str(args.policy or ""), "reader": args.reader}
+    own["hardware"] = args.hardware
     cases = [
         runs.Case(
             args.layout, seed, args.sim, RECOVERABLE[seed % len(RECOVERABLE)] * args.faults, **own
         )
         for seed in range(args.seed, args.seed + args.worlds)
     ]
-    name = f"{args.layout}{'-faults' * args.faults}-{args.sim}-{args.seed}+{args.worlds}"
+    robot = f"-{args.hardware}" * (args.hardware != "ideal")
+    name = f"{args.layout}{robot}{'-faults' * args.faults}-{args.sim}-{args.seed}+{args.worlds}"
     folder = args.output / f"{name}{_suffix_of(args)}"
     workers = Workers.of(args, cores_a_job=4 if args.sim == "gazebo" else 1)
     with sweep.finished_runs(cases, folder, workers) as finished:

@@ -4,7 +4,7 @@ import functools
 import math
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rerack_bringup.learning import learn
@@ -14,7 +14,7 @@ from rerack_core.mission import MissionReport
 from rerack_core.policy_files import load_policy
 from rerack_core.robot_model import robot_model
 from rerack_core.scenario import FULL_REACH_M, Scenario
-from rerack_sim.layouts import LAYOUTS, spots_of
+from rerack_sim.layouts import LAYOUTS, ROBOTS, spots_of
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,12 @@ class Case:
     tree: str = ""  # FILE.py:FUNCTION
     policy: str = ""  # a file; otherwise one is learned for each world
     reader: str = "builtin"
+    hardware: str = "ideal"
 
     @property
     def scenario(self) -> Scenario:
         """Its world."""
-        return LAYOUTS[self.layout](self.seed)
+        return replace(LAYOUTS[self.layout](self.seed), hardware=ROBOTS[self.hardware](self.seed))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Judges an observation of the robot's topics, clock, transforms and controllers."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from rerack_core.body import Intrinsics
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS
 from rerack_ros.doctor import Finding
 from rerack_ros.doctor.observation import Observation, Topic
@@ -19,6 +21,9 @@ class Sensor(NamedTuple):
 
 
 OPENCR = "Check that ROBOTIS's bringup runs, and that the OpenCR is on /dev/ttyACM0 and powered."
+LIDAR = (
+    "Check that it spins on /dev/ttyUSB0 (an LDS-03 on /dev/tb3_lidar), and that lidar:= names it."
+)
 CAMERA = (
     "Check the camera's cable and driver. camera:= chooses the driver, and compressed:= the topic."
 )
@@ -26,13 +31,15 @@ CAMERA = (
 SENSORS = {
     "odometry": Sensor(10, 0.3, OPENCR),
     "joints": Sensor(10, 0.3, OPENCR),
-    "lidar": Sensor(4, 0.25, "Check that it spins on /dev/ttyUSB0, and that lidar:= names it."),
+    "lidar": Sensor(4, 0.25, LIDAR),
     "camera": Sensor(1, 1.0, CAMERA),
     "intrinsics": Sensor(0.5, 5.0, CAMERA),
 }
 SIMULATOR = "Check that Gazebo runs and is not paused, and read its log and the bridge's."
 EARLIEST_S = -0.15
 MESSAGES_FOR_A_RATE = 4
+MOST_OFF_CENTRE = 0.1  # of the frame's size
+FIELDS_OF_VIEW_DEG = (40, 130)  # a cropped sensor gives 27, and a fisheye is no pinhole
 CONTROLLERS = (
     "joint_state_broadcaster",
     "diff_drive_controller",
@@ -95,11 +102,25 @@ def _fault_in_content(seen: Observation, role: str) -> tuple[str, str] | None:
         return seen.image_problem, "Set the driver's format, or launch with compressed:=true."
     if role == "intrinsics" and (lens := seen.intrinsics):
         remedy = "Calibrate it at the size in use, with camera_calibration's cameracalibrator."
-        if not lens.focal > 0:
+        if not min(lens[:3]) > 0:
             return "the camera is not calibrated", remedy
         if seen.image_size not in (None, lens[:2]):
             return f"they are for {lens[:2]} pixels, and the images have {seen.image_size}", remedy
+        if fault := _implausible(lens):
+            return fault, remedy
     return None
+
+
+def _implausible(lens: Intrinsics) -> str:
+    """A calibration made at another size has its centre and its field of view far off."""
+    off = max(abs(lens.centre_x / lens.width - 0.5), abs(lens.centre_y / lens.height - 0.5))
+    if not off <= MOST_OFF_CENTRE:
+        centre = f"({lens.centre_x:.0f}, {lens.centre_y:.0f})"
+        return f"their centre {centre} is far from the middle of {lens.width} x {lens.height}"
+    field_deg = 2 * math.degrees(math.atan(lens.width / 2 / lens.focal))
+    if not FIELDS_OF_VIEW_DEG[0] <= field_deg <= FIELDS_OF_VIEW_DEG[1]:
+        return f"they give a view {field_deg:.0f} degrees wide, where the Pi camera's is 62"
+    return ""
 
 
 def _check_quality_of_service(seen: Observation) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from rerack_core.body import (
     ArmTrajectory,
     Box,
     Detection,
+    Gyro,
     Image,
     Intrinsics,
     JointStates,
@@ -22,6 +23,7 @@ from rerack_core.body import (
 )
 from rerack_core.errors import InputError
 from rerack_core.geometry import Pose
+from rerack_core.hardware import LidarModel
 from rerack_core.robot_model import ARM_JOINTS
 from rerack_interfaces import msg
 from rerack_ros.messages import seconds_of, stamp_of
@@ -32,12 +34,19 @@ _ENCODINGS = {"rgb8": (3, 1), "bgr8": (3, -1), "rgba8": (4, 1), "bgra8": (4, -1)
 LONGEST_RANGE_M = 8.0
 
 
-def scan_of(message: sensor.LaserScan) -> Scan:
+def scan_of(message: sensor.LaserScan, model: LidarModel | None = None) -> Scan:
     """Read it from its message."""
     ranges = np.array(message.ranges, dtype=float)
     angles = message.angle_min + message.angle_increment * np.arange(len(ranges))
     stamp_s = seconds_of(message.header.stamp)
-    return Scan(stamp_s, angles, ranges, message.range_min, min(message.range_max, LONGEST_RANGE_M))
+    limits_m = message.range_min, min(message.range_max, LONGEST_RANGE_M)
+    return Scan(stamp_s, angles, ranges, *limits_m, model)
+
+
+def gyro_of(message: sensor.Imu) -> Gyro | None:
+    """Read it from its message. ros2_control sends NaN until the IMU has answered."""
+    turning = message.angular_velocity.z
+    return Gyro(seconds_of(message.header.stamp), turning) if math.isfinite(turning) else None
 
 
 def odometry_of(message: nav.Odometry) -> Odometry:

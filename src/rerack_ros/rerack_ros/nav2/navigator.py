@@ -58,7 +58,7 @@ class Nav2Navigator:
     def update(self, robot: Robot) -> None:
         self._share_route(robot)
         if abs(now_s(self._node) - self._grid_s) >= GRID_PERIOD_S:
-            self._grid_s, frame = now_s(self._node), robot.world.odometry_frame
+            self._grid_s, frame = now_s(self._node), robot.odom_frame
             points = frame.to_local(robot.world.obstacles())
             self._grid.publish(obstacle_grid(points, frame.to_local(robot.pose.xy)))
 
@@ -80,7 +80,7 @@ class Nav2Navigator:
             points = np.array([(each.pose.position.x, each.pose.position.y) for each in poses])
             # A map's origin is where the robot started, as that of the skills' own frame is.
             is_odometry = plan.header.frame_id == topics.ODOM_FRAME
-            robot.route = robot.world.odometry_frame.to_parent(points) if is_odometry else points
+            robot.route = robot.odom_frame.to_parent(points) if is_odometry else points
 
     def _on_plan(self, message: Path) -> None:
         self._plan = message

@@ -59,7 +59,7 @@ def _try_once(nav2: Nav2, robot: Robot, goal: Pose) -> Steps[bool]:
     sent_s = headway_s = robot.time_s
     headway_point = robot.pose[:2]
     while math.dist(robot.pose[:2], goal[:2]) >= ARRIVED_M:
-        wanted = goal.relative_to(robot.world.odometry_frame)
+        wanted = goal.relative_to(robot.odom_frame)
         if trip is None or (trip.accepted and math.dist(wanted[:2], trip.goal[:2]) > DRIFT_M):
             trip, sent_s = Trip(wanted), robot.time_s
             nav2.pursue(trip)

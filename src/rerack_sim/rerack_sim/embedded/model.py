@@ -10,6 +10,8 @@ from PIL import Image
 
 import rerack_config
 from rerack_core.geometry import Pose
+from rerack_core.hardware import Hardware
+from rerack_core.props import DUMBBELL_MASS_KG
 from rerack_core.robot_model import ARM_JOINTS, FINGER_JOINTS, WHEEL_JOINTS, robot_model
 from rerack_sim import world
 from rerack_sim.world import Solid
@@ -19,6 +21,8 @@ BLACKEST_INK = 16  # the camera takes pure black for the sky
 FINGER_N_M = 10_000.0  # so stiff that, as on the robot, the limit on force decides
 CAMERA = "camera"
 ACTUATORS = (*WHEEL_JOINTS, *ARM_JOINTS, *FINGER_JOINTS)
+WHEELS, ARM, FINGERS = slice(0, 2), slice(2, 6), slice(6, 8)  # in ACTUATORS
+STIFFEST_N_M_RAD = 400.0  # that the time step allows, at which the shoulder sags by 0.2 degrees
 
 
 def build_model(
@@ -35,6 +39,24 @@ def build_model(
     for prop in props:
         _add_prop(spec, prop)
     return spec.compile()
+
+
+def give_traits(model: mujoco.MjModel, hardware: Hardware) -> None:
+    """Soften the arm's servos until the shoulder sags as stated, and tilt the camera."""
+    data, elbow = mujoco.MjData(model), model.joint(ARM_JOINTS[2])
+    forward_m, _, up_m = model.body(elbow.bodyid[0]).pos
+    level_rad = math.atan2(up_m, forward_m)
+    data.joint(ARM_JOINTS[1]).qpos, data.joint(elbow.id).qpos = level_rad, -level_rad
+    mujoco.mj_forward(model, data)
+    shoulder = data.joint(ARM_JOINTS[1])
+    lever_m = math.dist(data.body("end_effector_link").xpos[:2], shoulder.xanchor[:2])
+    torque = abs(shoulder.qfrc_bias[0]) - DUMBBELL_MASS_KG * model.opt.gravity[2] * lever_m
+    stiffness = torque / max(math.radians(hardware.sag_deg), torque / STIFFEST_N_M_RAD)
+    model.actuator_gainprm[ARM, 0], model.actuator_biasprm[ARM, 1] = stiffness, -stiffness
+
+    # MuJoCo's cameras have x to the right and y up.
+    tilt = np.radians([-hardware.camera_pitch_deg, hardware.camera_yaw_deg, 0])
+    mujoco.mju_quatIntegrate(model.camera(CAMERA).quat, tilt, 1)
 
 
 def _set_physics(option: mujoco.MjOption) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rerack_core.body import Image, Intrinsics, Scan
 from rerack_core.errors import MissingPartError
+from rerack_core.geometry import Array
 from rerack_core.robot_model import robot_model
 from rerack_sim.embedded import NO_OPENGL
 from rerack_sim.embedded.model import CAMERA
@@ -58,29 +59,42 @@ class Lidar:
         self._rng = rng
         self._spec = robot_model().lidar
         self._body = model.body("base_scan").id
+        self._base_joint = model.body("base_footprint").jntadr[0]
         self._angles = np.linspace(0, math.tau, self._spec.beams, endpoint=False)
         self._beams = np.c_[np.cos(self._angles), np.sin(self._angles), 0 * self._angles]
 
     def sweep(self, data: mujoco.MjData) -> Scan:
         spec = self._spec
-        ranges = np.empty(spec.beams)
-        mujoco.mj_multiRay(
-            self._model,
-            data,
-            pnt=data.xpos[self._body],
-            vec=(self._beams @ data.xmat[self._body].reshape(3, 3).T).ravel(),
-            geomgroup=None,
-            flg_static=True,
-            bodyexclude=self._body,
-            geomid=np.empty(spec.beams, dtype=np.int32),
-            dist=ranges,
-            normal=None,
-            nray=spec.beams,
-            cutoff=mujoco.mjMAXVAL,
-        )
-        ranges[ranges < 0] = np.inf
+        beams = self._beams @ data.xmat[self._body].reshape(3, 3).T
+        ranges = self._cast(data, data.xpos[self._body], beams)
         ranges += self._rng.normal(0, spec.noise_m, spec.beams)
         ranges = np.round(ranges / spec.resolution_m) * spec.resolution_m
         ranges[ranges > spec.range_max_m] = np.inf
         ranges[ranges < spec.range_min_m] = -np.inf
         return Scan(data.time, self._angles, ranges, spec.range_min_m, spec.range_max_m)
+
+    def look_back(self, data: mujoco.MjData, angles: Array, ages_s: Array) -> Array:
+        """The true ranges of beams that left a moment ago, when the base stood a little apart."""
+        velocity = data.joint(self._base_joint).qvel
+        angles = angles - velocity[5] * ages_s
+        beams = np.c_[np.cos(angles), np.sin(angles), 0 * angles]
+        origin = data.xpos[self._body] - velocity[:3] * ages_s.mean()
+        return self._cast(data, origin, beams @ data.xmat[self._body].reshape(3, 3).T)
+
+    def _cast(self, data: mujoco.MjData, origin: Array, beams: Array) -> Array:
+        ranges = np.empty(len(beams))
+        mujoco.mj_multiRay(
+            self._model,
+            data,
+            pnt=origin,
+            vec=beams.ravel(),
+            geomgroup=None,
+            flg_static=True,
+            bodyexclude=self._body,
+            geomid=np.empty(len(beams), dtype=np.int32),
+            dist=ranges,
+            normal=None,
+            nray=len(beams),
+            cutoff=mujoco.mjMAXVAL,
+        )
+        return np.where(ranges < 0, np.inf, ranges)

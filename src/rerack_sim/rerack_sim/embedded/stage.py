@@ -13,7 +13,7 @@ from rerack_core.props import Triple
 from rerack_core.robot_model import FINGER_JOINTS
 from rerack_core.scenario import Scenario
 from rerack_sim import world
-from rerack_sim.embedded.model import build_model
+from rerack_sim.embedded.model import build_model, give_traits
 from rerack_sim.faults import BARRIER, Impairments
 from rerack_sim.referee import DumbbellTruth, Part, Referee
 from rerack_sim.world import Quaternion
@@ -26,6 +26,8 @@ class EmbeddedStage:
         props = [*world.solids_of(scenario, faces), BARRIER]
         self._scenario = scenario
         self.model = build_model(props, scenario.robot, scenario.light, scenario.physics.friction)
+        if scenario.hardware:
+            give_traits(self.model, scenario.hardware)
         self.data = mujoco.MjData(self.model)
         mujoco.mj_forward(self.model, self.data)
         self.referee = Referee(scenario)
@@ -44,6 +46,10 @@ class EmbeddedStage:
     @property
     def speed_m_s(self) -> float:
         return self._speed_of("base_footprint")
+
+    @property
+    def turning_rad_s(self) -> float:
+        return float(self.data.joint(self.model.body("base_footprint").jntadr[0]).qvel[5])
 
     @property
     def load(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
+from rerack_core.errors import InputError
 from rerack_core.geometry import Pose
 from rerack_core.props import HANDLE, Part, Triple
 from rerack_core.robot_model import robot_model
@@ -41,6 +42,8 @@ class Options:
 
 def write_world(scenario: Scenario, folder: Path, options: Options) -> Path:
     """Write the world and its robot into `folder`, and return the file to give to Gazebo."""
+    if scenario.hardware:
+        raise InputError("Gazebo has only the ideal robot. Leave out 'hardware', or run embedded.")
     systems = Systems(options.fortress)
     robot_file, world_file = folder / "robot.urdf", folder / "world.sdf"
     sdf = Element("sdf", version="1.8")

@@ -25,6 +25,8 @@ ABOVE_MIDDLE_M = 0.012  # a load that is grasped just above its centre of mass h
 SET_DOWN_RAD = (0.0, 0.25, -0.25, 0.5, -0.5)  # bearings at which a load clears the base's corners
 ARRIVED_RAD = 0.035  # two degrees at each joint
 SETTLE_S = 2.0  # after a trajectory's end, before the arm counts as stuck
+LONGEST_LAG_S = 0.6  # of the servos, with ROBOTIS's slower profile
+MOST_SAG_RAD = 0.15  # an arm that is further off has met something, and is not pushed harder
 GRIPPER_DEADLINE_S = 3.0  # several times what the fingers need for their whole travel
 
 
@@ -138,8 +140,16 @@ def follow(robot: Robot, trajectory: ArmTrajectory) -> Steps[None]:
 
 
 def _arrive(robot: Robot, due_s: float, goal: Array) -> Steps[None]:
+    target, trim_s = goal, due_s + LONGEST_LAG_S
     while not _is_near(robot.arm_joints, goal) or robot.time_s < due_s:
         if robot.time_s > due_s + SETTLE_S:
             raise SkillError(Code.ARM_STUCK, "the arm did not reach its goal")
-        yield STAND_STILL
+        # A servo has no integral gain, so it rests short of its target under a load.
+        further = target + goal - robot.arm_joints
+        if robot.time_s > trim_s and abs(further - goal).max() < MOST_SAG_RAD:
+            trim = timed(np.array([target, further]))
+            target, trim_s = further, robot.time_s + trim.times_s[-1] + LONGEST_LAG_S
+            yield Command(arm=trim)
+        else:
+            yield STAND_STILL
     robot.arm_order = None

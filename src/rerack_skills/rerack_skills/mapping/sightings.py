@@ -158,9 +158,10 @@ def _fit_face(points: Array, sweep: Sweep, prop: Prop) -> Sighting | None:
     if face.to_local(sweep.lidar.xy)[0] < 0:
         face = face.compose(Pose(yaw=math.pi))
     out, aside = face.to_local(points).T
-    if out @ out > len(points) * 0.02**2 or np.ptp(aside) < prop.width_m / 2:
+    beam_sigma_m = float(sweep.sigma_m(math.dist(middle, sweep.lidar.xy)))
+    roughest_m, noise_m = max(0.02, 1.5 * beam_sigma_m), max(0.015, beam_sigma_m)
+    if out @ out > len(points) * roughest_m**2 or np.ptp(aside) < prop.width_m / 2:
         return None
-    noise_m = 0.015
     sigmas = (
         0.005 + noise_m / math.sqrt(len(points)),
         UNKNOWN,

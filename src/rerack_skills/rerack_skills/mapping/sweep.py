@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rerack_core.body import Scan
 from rerack_core.geometry import Array, Pose, lengths
 from rerack_core.props import Prop
+
+WIDEST_GAP_BEAMS = 3.5  # between two beams that still tell of what lies between them
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Sweep:
         hit = (ranges >= max(scan.range_min_m, 1e-3)) & (ranges <= scan.range_max_m)
         beams = np.c_[np.cos(self._angles), np.sin(self._angles)]
         ends = lidar.to_parent(beams * np.where(hit, ranges, 0.0)[:, None])
+        self.is_empty = not hit.any()
         hit &= ~is_own(ends)
         self._ranges = np.where(hit, ranges, np.where(ranges > scan.range_max_m, np.inf, np.nan))
         self.is_blind = bool(np.isnan(self._ranges).all())
@@ -59,13 +62,23 @@ class Sweep:
         """How far the beams on both sides of each point went past it; NaN if they say nothing."""
         local = self.lidar.to_local(points)
         after = np.searchsorted(self._angles, np.arctan2(local[:, 1], local[:, 0]) % math.tau)
-        reach = np.minimum(self._ranges[after - 1], self._ranges[after % len(self._angles)])
+        before, after = after - 1, after % len(self._angles)
+        reach = np.minimum(self._ranges[before], self._ranges[after])
+        # A lidar that turns with the base leaves a wedge unswept.
+        gap = (self._angles[after] - self._angles[before]) % math.tau
+        reach[gap > WIDEST_GAP_BEAMS * math.tau / len(self._angles)] = np.nan
         return np.minimum(reach, self.range_max_m) - lengths(local)
+
+    def sigma_m(self, range_m: ArrayLike) -> Array:
+        """The noise of a real lidar's return from this far, and 0 for any other lidar."""
+        model = self.scan.model
+        return model.sigma_m(np.maximum(range_m, 0)) if model else np.zeros(np.shape(range_m))
 
     def _runs(self, hit: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
         """The beams of each unbroken surface."""
         ranges = np.where(hit, self._ranges, -1.0)
-        starts = np.flatnonzero(abs(ranges - np.roll(ranges, 1)) > 0.06 + 0.02 * ranges)
+        jump_m = np.maximum(0.06 + 0.02 * ranges, 5 * self.sigma_m(ranges))
+        starts = np.flatnonzero(abs(ranges - np.roll(ranges, 1)) > jump_m)
         ends = np.r_[starts[1:], starts[:1] + len(ranges)]
         return [
             np.arange(start, end) % len(ranges)
@@ -88,5 +101,6 @@ class Sweep:
         depth_m = handle_m * math.pi / 8 if is_handle else prop.width_m / 2
         towards = points.mean(axis=0) - self.lidar.xy
         centre = self.lidar.xy + towards / np.linalg.norm(towards) * (range_m + depth_m)
-        sigma_m = 0.003 + 0.008 * range_m + (0 if is_handle else 0.025)
+        noise_m = max(0.003 + 0.008 * range_m, float(self.sigma_m(range_m)))
+        sigma_m = noise_m + (0 if is_handle else 0.025)
         return Post(centre, range_m + depth_m, sigma_m, is_handle)

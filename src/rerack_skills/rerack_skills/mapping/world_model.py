@@ -10,7 +10,9 @@ from rerack_core.body import Box, Odometry, Readings, Scan, View
 from rerack_core.geometry import Array, Pose, Rectangle, lengths, wrap
 from rerack_core.props import Catalogue, Prop, State
 from rerack_core.robot_model import RobotModel
-from rerack_skills.mapping.landmarks import Landmarks
+from rerack_skills.mapping.camera_aim import CameraAim
+from rerack_skills.mapping.deskew import deskewed
+from rerack_skills.mapping.landmarks import SURE_TO_SEE_M, Landmarks
 from rerack_skills.mapping.obstacles import Returns
 from rerack_skills.mapping.odometry_log import OdometryLog
 from rerack_skills.mapping.pose_filter import PoseFilter
@@ -38,6 +40,7 @@ class WorldModel:
         self._props = props
         self.mounts = model.mounts
         self._log = OdometryLog()
+        self.camera_aim = CameraAim()
         self._filter = PoseFilter(first.pose, start)
         self._surfaces, self._posts = Returns(), Returns()
         self._view_stamp_s = -math.inf
@@ -109,7 +112,8 @@ class WorldModel:
 
     def _take_scan(self, scan: Scan, held: str, gripper: Array) -> None:
         then, bulkiest = self._log.at(scan.stamp_s), self._props.bulkiest_load
-        if then is None:
+        level = deskewed(scan, scan.model, self._log, self.mounts.lidar) if scan.model else scan
+        if then is None or level is None:
             return
 
         def is_own(points: Array) -> NDArray[np.bool_]:
@@ -120,8 +124,9 @@ class WorldModel:
                 own |= lengths(local - gripper) < radius_m + OWN_MARGIN_M
             return own
 
-        sweep = Sweep(scan, then.pose.compose(self.mounts.lidar), is_own, bulkiest)
-        if sweep.is_blind:
+        sweep = Sweep(level, then.pose.compose(self.mounts.lidar), is_own, bulkiest)
+        # A real lidar reads the same on open floor as when it is covered.
+        if sweep.is_blind or (scan.model and sweep.is_empty and self._expects_a_return(sweep)):
             return
         if self.sweep and (slip := slip_between(self.sweep, sweep, then.pose)):
             self._filter.slip(slip)
@@ -132,14 +137,31 @@ class WorldModel:
         self._posts.update(sweep, posts, self.odometry_frame)
         self._obstacles.clear()
 
+    def _expects_a_return(self, sweep: Sweep) -> bool:
+        """Whether the map has several surfaces or a prop where the lidar could not miss them."""
+        standing = [each.pose.xy for each in self.landmarks.all() if each.state is State.STANDING]
+
+        def count_in_view(points: Array) -> int:
+            points = self.odometry_frame.to_local(points.reshape(-1, 2))
+            is_near = lengths(points - sweep.lidar.xy) < SURE_TO_SEE_M
+            return int(np.sum(is_near & (sweep.room_behind(points) > 0)))
+
+        surfaces, props = count_in_view(self._surfaces.points), count_in_view(np.array(standing))
+        return surfaces >= FEWEST_POINTS or props > 0
+
     def _take_view(self, view: View, held: str) -> None:
         then = self._log.at(view.stamp_s)
         if then is None or self.sweep is None:
             return
         self._view_stamp_s = view.stamp_s
         camera = then.pose.compose(self.mounts.camera)
-        self.view, self.view_camera = view, self.odometry_frame.compose(camera)
         height_m = self.mounts.camera_height_m
+        for detection in view.detections:
+            prop = self._props.get(detection.label)
+            if prop and not prop.is_destination and prop.label not in (held, *self.unsteady):
+                self.camera_aim.study(prop, detection.box, view, camera, height_m, self.sweep)
+        view = self.camera_aim.corrected(view)
+        self.view, self.view_camera = view, self.odometry_frame.compose(camera)
         sighted = [
             (detection, sighting)
             for detection in view.detections
