@@ -14,14 +14,17 @@ def seed_torch(seed: int) -> None:
 
 def descend(optimiser: Any, loss: Any, learning_rate: float | None = None) -> None:
     """One step of the optimiser, at this rate from now on if one is given."""
+    (group,) = optimiser.param_groups
     if learning_rate is not None:
-        optimiser.param_groups[0]["lr"] = learning_rate
-    optimiser.zero_grad()
+        group["lr"] = learning_rate
+    for weight in group["params"]:  # on networks this small, zero_grad's own overhead shows
+        weight.grad = None
     loss.backward()
     optimiser.step()
 
 
 def follow(slow: Iterable[Any], newest: Iterable[Any], share: float) -> None:
     """Move a target network's weights this share of the way to the newest."""
-    for old, new in zip(slow, newest, strict=True):
-        old.data.lerp_(new.data, share)
+    with torch.no_grad():
+        for old, new in zip(slow, newest, strict=True):
+            old.lerp_(new, share)
